@@ -1,0 +1,3 @@
+"""One local, automatic memory for coding agents."""
+
+__version__ = "2.0.0"

@@ -1,0 +1,1 @@
+"""Turning text into vectors: the tokenizer, the encoders and their weights."""

@@ -1,0 +1,1 @@
+"""Deciding what lasts: extraction, reconciliation and decay."""

@@ -1,0 +1,1 @@
+"""Getting memory back out: ranking, history and the pack."""

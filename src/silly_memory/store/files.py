@@ -1,0 +1,92 @@
+"""Reading and atomically writing files."""
+
+from __future__ import annotations
+
+import os
+
+from silly_memory.errors import SillyMemoryError
+
+TEMPORARY = ".silly-tmp"
+
+
+def read_bytes(path: str) -> bytes:
+    """A missing file reads as empty."""
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return b""
+
+
+def read_text(path: str) -> str:
+    """UTF-8 with its line ends as they are, without a byte order mark. A missing file reads as empty."""
+    try:
+        return read_bytes(path).decode().removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        raise SillyMemoryError(f"{path} is not UTF-8 text (byte {error.start}); save it as UTF-8") from None
+
+
+def write(path: str, data: str | bytes, *, mode: int | None = None, durable: bool = True) -> None:
+    """Replace `path` in one step, keeping its mode. A link is replaced, not followed.
+
+    Derived files pass `durable=False` to skip the wait for the disk.
+    """
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    if mode is None and os.path.exists(path):
+        mode = os.stat(path).st_mode & 0o7777
+    temporary = f"{path}.{os.urandom(4).hex()}{TEMPORARY}"
+    try:
+        with open(temporary, "xb") as file:
+            if mode is not None:
+                os.chmod(temporary, mode)
+            file.write(data.encode() if isinstance(data, str) else data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(temporary, path)
+    except BaseException:
+        remove(temporary)
+        raise
+
+
+def update(path: str, text: str) -> bool:
+    """Write a derived file if its content differs, and say whether it did."""
+    if read_bytes(path) == text.encode():
+        return False
+    write(path, text, durable=False)
+    return True
+
+
+def append(path: str, data: bytes, *, durable: bool = False) -> None:
+    """Add whole lines in one write, first closing a line that a crash left torn."""
+    with open(path, "ab+") as file:
+        size = file.tell()
+        torn = size > 0 and os.pread(file.fileno(), 1, size - 1) != b"\n"
+        file.write(b"\n" + data if torn else data)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def remove(path: str) -> None:
+    try:
+        os.unlink(path)
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+
+
+def names(folder: str, suffix: str = "") -> list[str]:
+    """The sorted entries of a folder that may be missing."""
+    try:
+        return sorted(name for name in os.listdir(folder) if name.endswith(suffix))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def signature(path: str) -> str:
+    """Changes whenever the file does; empty if it is missing."""
+    try:
+        status = os.stat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    return f"{status.st_mtime_ns}:{status.st_size}:{status.st_ino}"

@@ -1,0 +1,56 @@
+"""Locks, detaching and priority: every call that a port to Windows must replace."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import time
+
+from silly_memory.errors import BusyError
+
+POLL_SECONDS = 0.004
+
+
+class Lock:
+    """A lock on a file, which the system releases if its holder dies."""
+
+    def __init__(self, path: str, wait: float, *, shared: bool = False) -> None:
+        self.path = path
+        self.wait = wait
+        self.operation = (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB
+
+    def __enter__(self) -> None:
+        self.descriptor = os.open(self.path, os.O_RDWR | os.O_CREAT, 0o600)
+        deadline = time.monotonic() + self.wait
+        while True:
+            try:
+                fcntl.flock(self.descriptor, self.operation)
+                return
+            except BlockingIOError:
+                if time.monotonic() >= deadline:
+                    os.close(self.descriptor)
+                    raise BusyError(f"another process holds {self.path}; try again") from None
+                time.sleep(POLL_SECONDS)
+
+    def __exit__(self, *_: object) -> None:
+        os.close(self.descriptor)
+
+
+def detach(command: list[str]) -> None:
+    """Start `command` in a session of its own with no streams, so that it outlives the agent."""
+    if os.fork():
+        return
+    try:
+        os.setsid()
+        os.chdir("/")
+        nothing = os.open(os.devnull, os.O_RDWR)
+        for stream in (0, 1, 2):
+            os.dup2(nothing, stream)
+        os.closerange(3, 256)
+        os.execv(command[0], command)
+    finally:
+        os._exit(1)
+
+
+def lower_priority() -> None:
+    os.nice(10)
