@@ -1,0 +1,1 @@
+"""What must never reach the disk: private text, secrets and denied paths."""

@@ -1,0 +1,78 @@
+"""Secrets known by their position: in a URL, after `Bearer`, or behind a program's one-letter flag."""
+
+from __future__ import annotations
+
+from silly_memory.privacy import values
+from silly_memory.privacy.scan import BLANK, SPACE, each, near, starts_word, until
+from silly_memory.privacy.tokens import looks_random
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from silly_memory.privacy.scan import Span
+
+COMMAND_REACH = 300
+# A flag, and the programs in which it carries a password. For most programs `-p` is a port or a path.
+PASSWORD_FLAGS = {
+    " -p": ("mysql", "mariadb"),
+    " -p ": ("sshpass", " login", "mongo"),
+    " -P ": ("sqlcmd", "mosquitto_"),
+    " -a ": ("redis-cli", "valkey-cli"),
+    " -w ": ("ldap",),
+}
+USER_FLAGS = {" -u": ("curl",), " --user": ("curl",), " --proxy-user": ("curl",), " -a ": ("http ", "https ")}
+
+
+def find(text: str, lower: str) -> Iterator[Span]:
+    yield from each(text, "://", lambda at: _userinfo(text, at + 3))
+    yield from each(lower, "bearer ", lambda at: _bearer(text, at))
+    yield from each(lower, "identified by ", lambda at: _sql_password(text, at + len("identified by ")))
+    for table, with_user in ((PASSWORD_FLAGS, False), (USER_FLAGS, True)):
+        for flag, programs in table.items():
+            if any(program in lower for program in programs):
+                yield from _flagged(text, lower, flag, programs, with_user)
+
+
+def _userinfo(text: str, start: int) -> Span | None:
+    """The last `@` ends the password, since people leave the ones inside it unescaped."""
+    authority = text[start : until(text, start, SPACE + '/"<>')]
+    login = authority.rpartition("@")[0]
+    user, _, password = login.partition(":")
+    if password:
+        return _unless_placeholder(text, (start + len(user) + 1, start + len(login)))
+    return (start, start + len(user)) if looks_random(user) else None
+
+
+def _bearer(text: str, at: int) -> Span | None:
+    if not starts_word(text, at):
+        return None
+    (start, end), _ = values.read(text, near(text, at + len("bearer"), BLANK))
+    value = text[start:end]
+    return _unless_placeholder(text, (start, end)) if values.is_unwordlike(value) or looks_random(value) else (end, end)
+
+
+def _sql_password(text: str, at: int) -> Span | None:
+    return _unless_placeholder(text, values.read(text, at)[0]) if text.startswith("'", at) else None
+
+
+def _flagged(text: str, lower: str, flag: str, programs: tuple[str, ...], with_user: bool) -> Iterator[Span]:
+    def attempt(at: int) -> Span | None:
+        command = lower[max(0, at - COMMAND_REACH) : at + 1].replace("\\\n", " ")
+        for separator in ("\n", ";", "|", "&&"):
+            command = command.rpartition(separator)[2]
+        if not any(program in command for program in programs):
+            return None
+        start = at + len(flag)
+        (start, end), _ = values.read(text, near(text, start, " =") if with_user else start)
+        if with_user:
+            start = text.find(":", start, end) + 1 or end
+        is_port = not text[start:end].strip("0123456789:") and ":" in text[start:end]
+        return (end, end) if is_port else _unless_placeholder(text, (start, end))
+
+    return each(text, flag, attempt)
+
+
+def _unless_placeholder(text: str, span: Span) -> Span:
+    start, end = span
+    return (end, end) if values.is_placeholder(text[start:end]) else span

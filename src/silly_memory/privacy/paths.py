@@ -1,0 +1,99 @@
+"""The path denylist: files whose names and content are never captured.
+
+A pattern that starts with `/` or `~` is anchored there, and any other may match at any depth. `*` and `?` stay within
+one name, `**` crosses folders, and a folder that matches denies all that is in it. Case is ignored, as macOS does.
+"""
+
+from __future__ import annotations
+
+import os
+
+DEFAULT_DENYLIST = [
+    "~/.silly-memory",
+    "~/.cursor/hooks",
+    "~/.claude/hooks",
+    "~/.claude/settings.json",
+    "~/.claude/rules",
+    "~/.config/opencode/plugins",
+    ".env",
+    ".env.*",
+    "**/secrets/**",
+    "**/credentials*",
+    "**/*.pem",
+    "**/*.key",
+    "**/id_rsa*",
+]
+SHELL_PUNCTUATION = "\"'`;|&<>(){},=:@"
+
+
+def denied(path: str, patterns: list[str], user_home: str) -> bool:
+    """Whether an absolute path, or the file that it links to, is on the list."""
+    return _any_denied({path, _resolved(path)}, patterns, user_home)
+
+
+def mentions_denied(command: str, cwd: str, patterns: list[str], user_home: str) -> bool:
+    """Whether a shell command names a denied path. Any word may be one: doubt costs only that command's output."""
+    command = command.replace("${HOME}", "~").replace("$HOME", "~").replace('~"/', "~/")
+    quoted = command.split('"')[1::2] + command.split("'")[1::2]
+    words = command.translate(dict.fromkeys(map(ord, SHELL_PUNCTUATION), " ")).split()
+    # A glob such as `.env*` names at least what it spells out.
+    names = {word.rstrip("*") for word in words} | {text for text in quoted if text.startswith(("/", "~"))}
+    return _any_denied({os.path.join(cwd, _expanded(name, user_home)) for name in names}, patterns, user_home)
+
+
+def _any_denied(paths: set[str], patterns: list[str], user_home: str) -> bool:
+    globs = [_glob(pattern, user_home) for pattern in patterns if pattern.strip("/ ")]
+    for path in paths:
+        path = os.path.normpath(path).lower()
+        if any(clue in path and _matches(glob, _names(path)) for clue, glob in globs):
+            return True
+    return False
+
+
+def _glob(pattern: str, user_home: str) -> tuple[str, list[str]]:
+    """The pattern's names, after a stretch of text that every match holds, which rules most paths out cheaply."""
+    pattern = os.path.normpath(_expanded(pattern, user_home)).lower()
+    names = _names(pattern)
+    clue = max(pattern.replace("?", "/").replace("*", "/").split("/"), key=len)
+    return clue, names if pattern.startswith("/") else ["**", *names]
+
+
+def _matches(glob: list[str], names: list[str]) -> bool:
+    """Follows every position that the glob can have reached, so nothing is ever tried twice."""
+    reached = {0}
+    for part in glob:
+        if part == "**":
+            reached = set(range(min(reached), len(names) + 1))
+        else:
+            reached = {at + 1 for at in reached if at < len(names) and _name_matches(part, names[at])}
+        if not reached:
+            return False
+    return True
+
+
+def _name_matches(pattern: str, name: str) -> bool:
+    """`fnmatch` would import `re`."""
+    reached = {0}
+    for character in pattern:
+        if character == "*":
+            reached = set(range(min(reached), len(name) + 1))
+        else:
+            reached = {at + 1 for at in reached if at < len(name) and character in ("?", name[at])}
+        if not reached:
+            return False
+    return len(name) in reached
+
+
+def _names(path: str) -> list[str]:
+    return [name for name in path.split("/") if name]
+
+
+def _expanded(path: str, user_home: str) -> str:
+    return user_home + path[1:] if path == "~" or path.startswith("~/") else path
+
+
+def _resolved(path: str) -> str:
+    try:
+        return os.path.realpath(path)
+    except (OSError, ValueError):
+        return path

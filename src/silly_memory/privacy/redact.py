@@ -1,0 +1,56 @@
+"""Removing private text and secrets, before any byte is written."""
+
+from __future__ import annotations
+
+from silly_memory.privacy import logins, named, tokens
+from silly_memory.privacy.scan import folded
+from silly_memory.privacy.values import MASK, PRIVATE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from silly_memory.privacy.scan import Span
+
+OPEN, CLOSE = "<private>", "</private>"
+# Masking one secret can lay bare another that was glued to it. The cap keeps the time linear.
+PASSES = 5
+
+
+def redact(text: str) -> str:
+    """`text` with `<private>` spans as `[private]` and secrets as `[REDACTED]`."""
+    text = _replace(text, _private_spans(folded(text)), PRIVATE)
+    for _ in range(PASSES):
+        lower = folded(text)
+        masked = _replace(text, [*tokens.find(text), *named.find(text, lower), *logins.find(text, lower)], MASK)
+        if masked == text:
+            break
+        text = masked
+    return text
+
+
+def _private_spans(lower: str) -> Iterator[Span]:
+    """Tags nest, and a span that is never closed runs to the end."""
+    start = lower.find(OPEN)
+    while start >= 0:
+        depth, at = 1, start + len(OPEN)
+        while depth:
+            closing = lower.find(CLOSE, at)
+            if closing < 0:
+                yield start, len(lower)
+                return
+            depth += lower.count(OPEN, at, closing) - 1
+            at = closing + len(CLOSE)
+        yield start, at
+        start = lower.find(OPEN, at)
+
+
+def _replace(text: str, spans: Iterable[Span], mask: str) -> str:
+    """Spans that overlap share one mask."""
+    pieces: list[str] = []
+    done = 0
+    for start, end in sorted(spans):
+        if start >= done:
+            pieces += text[done:start], mask
+        done = max(done, end)
+    return "".join(pieces) + text[done:]
