@@ -1,0 +1,1 @@
+"""Finding the lasting clause in a prompt. Pure: nothing here touches the store."""

@@ -1,0 +1,141 @@
+"""Word classes. The grammar reads these, and the scorer learns what each is worth."""
+
+from __future__ import annotations
+
+_CLASSES = {
+    "I": "i",
+    "WE": "we",
+    "YOU": "you",
+    "ME": "me us",
+    "OUR": "our ours",
+    "MY": "my mine",
+    "YOUR": "your",
+    "IT": "it they them its their",
+    "HE": "he she him her his",
+    "THIS": "this that these those",
+    "THERE": "there",
+    "HERE": "here",
+    "THE": "the",
+    "A": "a an some another",
+    "ALL": "all every any each everything anything everywhere anywhere everyone anyone nobody nothing",
+    "BE": "is are am be been being",
+    "WAS": "was were did had didnt wasnt werent",
+    "HAVE": "have has",
+    "DO": "do does",
+    "DONT": "dont",
+    "NOT": "not no doesnt isnt arent cant wont havent hasnt without",
+    "SHOULD": "should shouldnt",
+    "MUST": "must mustnt required mandatory banned forbidden allowed",
+    "WILL": "will gonna",
+    "CAN": "can could would wouldnt couldnt shall",
+    "NEED": "need needs gotta requires require expects",
+    "WANT": "want wants wanna",
+    "LETS": "lets",
+    "PLEASE": "please",
+    "ASK": "what why how where which who",
+    "WHEN": "when if after before once until unless while",
+    "WHENEVER": "whenever anytime",
+    "AND": "and or but then plus",
+    "BECAUSE": "because since so otherwise",
+    "TO": "to",
+    "IN": "in on at into under inside through via across from",
+    "OF": "of for with about as",
+    "BY": "by due deadline",
+    "RATHER": "instead rather over than",
+    "ONLY": "only exclusively strictly",
+    "ALWAYS": "always never ever",
+    "USUALLY": "usually generally normally typically consistently default general habit tend",
+    "ONWARD": "henceforth anymore future longer permanently forever",
+    "NOW": "now currently still yet already just again today temporarily temporary moment",
+    "MAYBE": "maybe perhaps might probably think thinking guess wonder wondering suppose imagine hypothetically "
+    "considering seems seem looks unsure whether possibly assume say",
+    "SAID": "said says told wrote claims suggested suggests asked mentioned according",
+    "RULE": "rule rules convention conventions policy standard standards guideline guidelines practice principle "
+    "cursorrules memory memorize remember mind",
+    "LIKE": "prefer prefers preferred preference like likes love hate hates dislike dislikes favor favour fan",
+    "CHOSE": "decided decision agreed chose chosen settled picked opted switched switching migrated moved moving "
+    "dropped dropping sticking standardized standardised standardizing adopted ditched ditching retired deprecated",
+    "USES": "uses using used runs hosted deployed deploys lives live stored built written managed configured installed "
+    "generated pinned served located belong belongs goes targets supports",
+    "OWNS": "owns leads manages handles maintains approves reviews oversees reports responsible charge heads signs "
+    "joined covering owned",
+    "ROLE": "pm tpm em cto ceo cfo coo ciso vp director manager lead head owner engineer designer analyst architect "
+    "sponsor stakeholder contact recruiter counsel maintainer founder boss dba sre rep accountant lawyer dev "
+    "developer beginner",
+    "GROUP": "team company org legal finance security marketing sales compliance leadership board client vendor hr",
+    "REPO": "repo repository project projects codebase repos monorepo workspace stack",
+    "PLACE": "prod production staging ci sandbox cluster machine laptop vpn environment env pipeline main master",
+    "BREAKS": "fails breaks crashes hangs flaky silently corrupts resets expires wipes overwrites ignores truncates "
+    "rejects chokes drops throttles caches lags overwritten wiped",
+    "FAULT": "error errors bug bugs issue issues problem broken failing failed wrong working missing blank exception "
+    "crashed stuck showing getting",
+    "SCREEN": "button buttons page screen modal dropdown sidebar header footer navbar menu tab icon card cards popup "
+    "dialog form field input click clicks clicked clicking hover scroll image text title color font background "
+    "user users player panel row column chart section slide display displayed visible shown box layout list",
+    "CRAFT": "commit commits pr prs branch branches tests comments docstrings imports types dependencies migrations "
+    "functions components variables naming names indentation code answers replies responses explanations emojis "
+    "emoji summaries docs secrets lint linter",
+    "TOOL": "npm pnpm yarn bun deno pip uv poetry conda venv docker podman kubernetes k8s terraform helm postgres "
+    "postgresql mysql sqlite mongodb mongo redis kafka rabbitmq dynamodb supabase firebase prisma drizzle react vue "
+    "svelte angular nextjs nuxt astro tailwind shadcn bootstrap typescript javascript python rust java kotlin swift "
+    "ruby php django flask fastapi rails laravel express vite webpack jest vitest pytest playwright cypress eslint "
+    "prettier ruff biome mypy git github gitlab jira confluence notion slack linear figma aws gcp azure vercel netlify "
+    "heroku cloudflare s3 stripe sentry datadog grafana graphql grpc zod axios redux zustand node nginx gradle maven "
+    "cargo cmake windows linux macos mac ubuntu wsl powershell bash zsh vim neovim vscode xcode pandas snowflake "
+    "bigquery dbt airflow flutter expo unity godot salesforce zoom",
+    "DAY": "monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thurs fri tomorrow eod eow "
+    "eom january february march april june july august september october november december jan feb apr aug sep sept "
+    "oct nov dec q1 q2 q3 q4",
+    "PERIOD": "week month quarter year sprint",
+    "REPEATS": "mondays tuesdays wednesdays thursdays fridays weekends weekly daily monthly nightly quarterly",
+    # Verbs that say how to work, and so may open a rule.
+    "MANNER": "use keep avoid stop stick follow treat ask leave quit respond speak",
+    # Verbs that ask for a piece of work.
+    "TASK": "add fix make create update change remove delete write implement build run check show give tell explain "
+    "look find refactor rename move try help generate draft summarize summarise rewrite review continue proceed go "
+    "put set install deploy push merge revert undo open read test debug investigate convert replace clean bump send "
+    "prepare pull start finish wire hook split extract redo rerun retry restart see take turn get let print compare "
+    "analyze analyse apply edit adjust carry port swap switch ensure verify include translate plan sort figure "
+    "upgrade migrate regenerate rebase bring drop hide scaffold",
+}
+CLASS_OF = {word: name for name, words in _CLASSES.items() for word in words.split()}
+
+# Contractions and chat spellings, by the words they stand for.
+SPELLINGS = {
+    spelling: tuple(meant.split())
+    for meant, spellings in {
+        "i am": "i'm im",
+        "i have": "i've ive",
+        "i will": "i'll ill",
+        "i would": "i'd",
+        "we are": "we're",
+        "we have": "we've weve",
+        "we will": "we'll",
+        "we would": "we'd",
+        "you are": "you're youre",
+        "you have": "you've youve",
+        "you will": "you'll youll",
+        "they are": "they're theyre",
+        "it is": "it's its",
+        "it will": "it'll itll",
+        "that is": "that's thats",
+        "there is": "there's theres",
+        "here is": "here's heres",
+        "what is": "what's whats",
+        "he is": "he's hes",
+        "she is": "she's shes",
+        "you": "u",
+        "your": "ur",
+        "are": "r",
+        "the": "teh",
+        "please": "pls plz plase pleas",
+        "because": "cause cuz coz bc becuase becasue",
+        "always": "alway alwasy allways alwyas",
+        "never": "nver nevr",
+        "should": "shoud shuld shoudl",
+        "cant": "cannot",
+        "with": "w",
+        "tomorrow": "tmrw tmr tomorow tommorow",
+    }.items()
+    for spelling in spellings.split()
+}

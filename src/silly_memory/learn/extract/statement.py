@@ -1,0 +1,35 @@
+"""What the extractor hands back."""
+
+from __future__ import annotations
+
+LONGEST = 300  # characters of an extracted statement
+
+
+class Statement:
+    """A point worth keeping. One that is not `sure` is a candidate; a `personal` one holds in every project."""
+
+    __slots__ = ("confidence", "due", "kind", "owner", "personal", "sure", "text")
+
+    def __init__(
+        self,
+        text: str,
+        kind: str,
+        sure: bool = True,
+        personal: bool = False,
+        confidence: float = 1.0,
+        owner: str | None = None,
+        due: str | None = None,
+    ) -> None:
+        self.text = text
+        self.kind = kind
+        self.sure = sure
+        self.personal = personal
+        self.confidence = confidence
+        self.owner = owner
+        self.due = due
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Statement) and all(getattr(self, n) == getattr(other, n) for n in self.__slots__)
+
+    def __repr__(self) -> str:
+        return f"Statement({', '.join(f'{name}={getattr(self, name)!r}' for name in self.__slots__)})"

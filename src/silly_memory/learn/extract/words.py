@@ -1,0 +1,17 @@
+"""Splitting text into plain words with no regular expression, for the paths that must start fast."""
+
+from __future__ import annotations
+
+# A table of bytes translates several times faster than a table of characters.
+_MARKS = b'!"#$%&()*+,./:;<=>?@[\\]^`{|}~'
+_TO_SPACES = bytes.maketrans(_MARKS, b" " * len(_MARKS))
+
+
+def plain_words(text: str) -> list[str]:
+    """Lower case, without punctuation or apostrophes, so that "Don't" and "dont" are one word."""
+    data = text.lower().replace("’", "").encode(errors="replace")
+    return data.translate(_TO_SPACES, b"'").decode().split()
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
