@@ -1,0 +1,107 @@
+"""A markdown file of facts, edited in place: everything but the bullets that change stays as it was."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import re
+
+from silly_memory.privacy.redact import redact
+from silly_memory.store import files, lines, pages
+from silly_memory.store.fact import TASK, Fact
+from silly_memory.store.home import Store
+
+PROFILE_START, PROFILE_END = "<!-- profile:start -->", "<!-- profile:end -->"
+LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+DONE_HEADING = re.compile(r"#+\s+done\s*$", re.IGNORECASE)
+CLOSERS = {"```": "```", "~~~": "~~~", "<!-": "-->"}
+
+
+class Entry:
+    def __init__(self, fact: Fact, start: int, indent: int) -> None:
+        self.fact = fact
+        self.start = start
+        self.end = start + 1
+        self.indent = indent
+
+
+class Document:
+    def __init__(self, store: Store, file: str) -> None:
+        self.file = file
+        self.path = store.file(file)
+        self.text = files.read_text(self.path)
+        self.lines: list[str] = LINE.findall(self.text)
+        self.newline = "\r\n" if "\r\n" in self.text[:4000] else "\n"
+
+    def entries(self) -> list[Entry]:
+        found: list[Entry] = []
+        current, in_profile = None, False
+        skipped = self._not_prose()
+        for number, line in enumerate(self.lines):
+            bare = line.strip()
+            if not bare:
+                continue
+            indent = len(line[: len(line) - len(line.lstrip())].expandtabs(4))
+            if current and indent > current.indent + 1:
+                current.fact.detail += "\n" * bool(current.fact.detail) + bare
+                current.end = number + 1
+                continue
+            in_profile = bare == PROFILE_START or (in_profile and bare != PROFILE_END)
+            fact = None if number in skipped else lines.parse(bare, self.file)
+            current = fact and Entry(fact.but(origin="profile") if in_profile else fact, number, indent)
+            found += [current] if current else []
+        for entry in found:
+            entry.fact.detail = entry.fact.detail and redact(entry.fact.detail)
+        return found
+
+    def _not_prose(self) -> set[int]:
+        """Lines of front matter, code blocks and comments. One that is never closed hides nothing."""
+        skipped = set(range(pages.front_matter_length(self.lines)))
+        closer, start = "", 0
+        for number, line in enumerate(self.lines):
+            bare = line.strip()
+            if closer and (closer in bare if closer == "-->" else bare.startswith(closer)):
+                skipped.update(range(start, number + 1))
+                closer = ""
+            elif not closer and bare[:3] in CLOSERS and CLOSERS[bare[:3]] not in bare[3:]:
+                closer, start = CLOSERS[bare[:3]], number
+        return skipped
+
+    def stamp(self, entry: Entry, fact_id: str) -> None:
+        """Give a line its id, in place of any that it has."""
+        line = self.lines[entry.start]
+        body = line.rstrip()
+        ending = line[len(line.rstrip("\r\n")) :]
+        self.lines[entry.start] = f"{body[:-7].rstrip() if entry.fact.id else body} ^{fact_id}{ending}"
+
+    def replace(self, entry: Entry, fact: Fact | None) -> None:
+        """Other entries keep their positions, so several can be replaced in one pass."""
+        rendered = lines.render(fact) if fact else []
+        if fact and fact.detail == entry.fact.detail:
+            self.lines[entry.start] = " " * entry.indent + rendered[0] + self.newline
+            return
+        text = "".join(" " * entry.indent + line + self.newline for line in rendered)
+        self.lines[entry.start : entry.end] = [text] + [""] * (entry.end - entry.start - 1)
+
+    def add(self, facts: list[Fact]) -> None:
+        if not self.text.strip():
+            self.lines = [f"# {self.file.rpartition('/')[2].removesuffix('.md')}{self.newline * 2}"]
+        elif self.lines[-1] and not self.lines[-1].endswith(("\n", "\r")):
+            self.lines[-1] += self.newline
+        added = [line + self.newline for fact in facts for line in lines.render(fact)]
+        place = self._above_done() if all(fact.kind == TASK for fact in facts) else len(self.lines)
+        self.lines[place:place] = added
+
+    def _above_done(self) -> int:
+        place = next((n for n, line in enumerate(self.lines) if DONE_HEADING.match(line)), None)
+        if place is None:
+            return len(self.lines)
+        return place - 1 if place and not self.lines[place - 1].strip() else place
+
+    def save(self) -> bool:
+        text = "".join(self.lines)
+        if text == self.text:
+            return False
+        mark = codecs.BOM_UTF8 if files.read_bytes(self.path).startswith(codecs.BOM_UTF8) else b""
+        files.write(os.path.realpath(self.path), mark + text.encode(errors="replace"))
+        return True

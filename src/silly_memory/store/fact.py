@@ -1,0 +1,136 @@
+"""A fact: one line of markdown, and what the ledger knows about its id."""
+
+from __future__ import annotations
+
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+LONGEST_TEXT = 2000
+STATUSES = ("active", "candidate", "replaced", "archived", "done")
+TASK, NOTE = "action-item", "note"
+KINDS = (
+    *("decision", "convention", "preference", "correction", "stakeholder", "gotcha"),
+    *(TASK, "active-focus", "milestone", "scope", "fact", NOTE),
+)
+ID_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+ID_LENGTH = 6
+
+DAY = 86400.0
+LOWEST_SCORE = 0.05
+HALF_LIFE_DAYS = {"active-focus": 21, "milestone": 60, TASK: 90, "gotcha": 180, "fact": 180}
+USUAL_HALF_LIFE_DAYS = 365
+MOST_CREDIT = 8
+
+
+class Fact:
+    # From the line.
+    id: str = ""
+    text: str = ""
+    date: str = ""
+    tags: str = ""  # separated by spaces
+    tail: str = ""  # task fields or a source note, as written after the text
+    detail: str = ""  # the indented lines under the bullet, or a page's body
+    kind: str = "fact"
+    status: str = "active"
+    file: str = ""  # relative to the store
+    # From the ledger.
+    score: float = 0.5
+    origin: str = "hand"  # explicit, learned, hand, profile, edit or 1.0
+    session: str = ""
+    tool: str = ""
+    event: str = ""
+    pinned: bool = False
+    created: float = 0.0
+    touched: float = 0.0  # last said or used
+    changed: float = 0.0  # last ledger record
+    uses: int = 0
+    reinforced: int = 0
+    corrected: int = 0
+    replaced_by: str = ""
+    conflict: str = ""
+    stale: bool = False
+    had_files: bool = False  # every file that it names has been seen to exist
+    version: str = ""  # a digest of the line
+    # From where it was read.
+    scope: str = "workspace"
+    store: str = ""
+
+    def __init__(self, **fields: Any) -> None:
+        self.__dict__.update(fields)
+
+    def __repr__(self) -> str:
+        return f"Fact({self.id!r}, {self.text!r}, {self.status!r})"
+
+    def but(self, **fields: Any) -> Fact:
+        return Fact(**{**self.__dict__, **fields})
+
+    @property
+    def fades(self) -> bool:
+        return self.origin == "learned" and not self.pinned
+
+    def strength(self, now: float | None = None) -> float:
+        """The score after decay. It depends on the clock alone, so there is no decay step to run twice."""
+        if not self.fades:
+            return 1.0 if self.pinned else self.score
+        credit = min(MOST_CREDIT, self.reinforced + self.uses / 2)
+        half_life = HALF_LIFE_DAYS.get(self.kind, USUAL_HALF_LIFE_DAYS) * (1 + credit / 2) * DAY
+        idle = max(0.0, (now or time.time()) - self.touched)
+        return max(LOWEST_SCORE, self.score * float(0.5 ** (idle / half_life)))
+
+    def age_days(self, now: float | None = None) -> float:
+        return max(0.0, (now or time.time()) - self.created) / DAY
+
+    def field(self, name: str) -> str | None:
+        """A task's `owner`, `due`, `jira` or `done`: it runs to the next semicolon."""
+        whole = self.text + self.tail
+        start = whole.lower().rfind(f"{name}:")
+        if start < 0 or whole[start - 1 : start].isalnum():
+            return None
+        value = whole[start + len(name) + 1 :].split(";")[0].strip().rstrip(".")
+        return None if value.lower() in ("", "none") else value
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "text": self.text,
+            "kind": self.kind,
+            "scope": self.scope,
+            "status": self.status,
+            "score": round(self.strength(), 2),
+            "tags": self.tags.split(),
+            "date": self.date or None,
+            "session": self.session or None,
+        }
+
+
+LINE_FIELDS = ("id", "text", "date", "tags", "tail", "detail", "kind", "status", "file")
+STORED_FIELDS = tuple(name for name in Fact.__annotations__ if name not in ("scope", "store"))
+LEDGER_FIELDS = ("status", *(name for name in STORED_FIELDS if name not in (*LINE_FIELDS, "changed")))
+
+
+def day(moment: float | None = None) -> str:
+    return time.strftime("%Y-%m-%d", time.localtime(moment))
+
+
+def key(text: str) -> str:
+    """What two spellings of one statement share."""
+    return " ".join(text.casefold().split()).strip(" .!;,")
+
+
+def digest(text: str) -> str:
+    import hashlib
+
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def derive_id(scope: str, text: str, attempt: int = 0) -> str:
+    """Ids come from the first wording, so two machines that learn one thing agree on its id."""
+    number = int(digest(f"{scope}\n{attempt}\n{key(text)}"), 16)
+    return "".join(ID_DIGITS[number // 36**place % 36] for place in range(ID_LENGTH))
+
+
+def line_version(fact: Fact) -> str:
+    return digest("\n".join((fact.text, fact.tags, fact.tail, fact.detail)))

@@ -1,0 +1,104 @@
+"""The memory home and the stores in it: one for each project, and one that is global."""
+
+from __future__ import annotations
+
+import os
+
+from silly_memory.errors import SillyMemoryError
+from silly_memory.store import files, jsonl
+from silly_memory.store.posix import Lock
+from silly_memory.store.settings import Settings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from silly_memory.store.jsonl import Record
+
+FORMAT = 2  # silly-memory 1.0 wrote no version; its stores count as format 1
+GLOBAL = "_global"
+LOCK_SECONDS = 5.0
+
+
+def user_home() -> str:
+    return os.path.expanduser("~")
+
+
+def network_allowed() -> bool:
+    return os.environ.get("MEMORY_ALLOW_NETWORK") == "1"
+
+
+def is_store_id(text: str) -> bool:
+    return len(text) == 16 and not text.strip("0123456789abcdef")
+
+
+class Store:
+    """The folder that holds one project's memory, or the global memory."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.id = os.path.basename(path)
+        self.scope = "global" if self.id == GLOBAL else "workspace"
+
+    def file(self, *parts: str) -> str:
+        return os.path.join(self.path, *parts)
+
+    def exists(self) -> bool:
+        return os.path.isdir(self.path)
+
+    def create(self) -> None:
+        if not self.exists():
+            os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
+            os.makedirs(self.file("memory-bank"), exist_ok=True)
+            self.mark_current()
+
+    def format(self) -> int:
+        """The format on disk. A newer one is refused before anything can change it."""
+        text = files.read_text(self.file(".format")).strip() or "1"
+        if not text.isdecimal() or int(text) > FORMAT:
+            raise SillyMemoryError(f"{self.path} has format {text}, from a newer silly-memory; upgrade to open it")
+        return int(text)
+
+    def mark_current(self) -> None:
+        files.write(self.file(".format"), f"{FORMAT}\n")
+
+    def lock(self, wait: float = LOCK_SECONDS) -> Lock:
+        """Held for every change but a hook's append. Take a project's lock before the global one."""
+        return Lock(self.file(".lock"), wait)
+
+    def meta(self) -> Record:
+        return jsonl.read_state(self.file(".meta.json"))
+
+    def save_meta(self, **fields: object) -> None:
+        files.write(self.file(".meta.json"), jsonl.pretty({**self.meta(), "workspace_id": self.id, **fields}))
+
+    def roots(self) -> list[str]:
+        """The folders that use this store, its first one first."""
+        meta = self.meta()
+        return [root for root in (meta.get("workspace_root"), *meta.get("other_roots", ())) if root]
+
+
+class Home:
+    def __init__(self, path: str | None = None) -> None:
+        chosen = path or os.environ.get("SILLY_MEMORY_HOME") or "~/.silly-memory"
+        self.path = os.path.abspath(os.path.expanduser(chosen))
+        self.global_store = self.store(GLOBAL)
+        self.weights = self.file("_embeddings")
+        self.command = self.file("bin", "memory")
+        self._settings: Settings | None = None
+
+    def file(self, *parts: str) -> str:
+        return os.path.join(self.path, *parts)
+
+    @property
+    def settings(self) -> Settings:
+        self._settings = self._settings or Settings(self.file("config.json"))
+        return self._settings
+
+    def store(self, store_id: str) -> Store:
+        return Store(self.file(store_id))
+
+    def project_stores(self) -> list[Store]:
+        named = (self.store(name) for name in files.names(self.path))
+        return [store for store in named if os.path.exists(store.file(".meta.json"))]
+
+    def stores(self) -> list[Store]:
+        return [store for store in (*self.project_stores(), self.global_store) if store.exists()]

@@ -1,0 +1,140 @@
+"""Reading a store's files into facts, and noticing what was changed by hand."""
+
+from __future__ import annotations
+
+import time
+
+from silly_memory.store import layout, ledger, pages
+from silly_memory.store.document import Document, Entry
+from silly_memory.store.fact import NOTE, STORED_FIELDS, Fact, derive_id, key, line_version
+from silly_memory.store.home import Store
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from silly_memory.store.index import FactIndex
+    from silly_memory.store.jsonl import Record
+
+HAND_SCORE, PROFILE_SCORE = 0.8, 0.5
+
+
+def dated(date: str, otherwise: float) -> float:
+    try:
+        return min(otherwise, time.mktime(time.strptime(date, "%Y-%m-%d")))
+    except (ValueError, OverflowError):
+        return otherwise
+
+
+class Scan:
+    """`facts` as the files have them, with the `records` and `documents` that would bring the rest in line."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.now = time.time()
+        self.history = ledger.read(store)
+        self.states = ledger.states(self.history)
+        self.facts: dict[str, Fact] = {}
+        self.records: list[Record] = []
+        self.documents = [Document(store, file) for file in layout.fact_files(store)]
+        unnamed: list[tuple[Document, Entry]] = []
+        for document in self.documents:
+            if page := pages.parse(document.lines, document.file):
+                self._take(page.but(id=self._free_id(document.file, by_text=False)), typed=True)
+            else:
+                unnamed += [(document, entry) for entry in document.entries() if not self._claim(document, entry)]
+        for document, entry in unnamed:
+            self._name(document, entry)
+
+    def _claim(self, document: Document, entry: Entry) -> bool:
+        """Take a line under the id that it carries, unless that id belongs to another line."""
+        fact, first = entry.fact, self.facts.get(entry.fact.id)
+        if not fact.id or (first and layout.in_bank(fact.file) and key(first.text) != key(fact.text)):
+            return False
+        if first or self.states.get(fact.id, {}).get("status") == ledger.DELETED:
+            document.replace(entry, None)
+        else:
+            self._take(fact, typed=False)
+        return True
+
+    def _name(self, document: Document, entry: Entry) -> None:
+        fact_id = self._free_id(entry.fact.text)
+        if fact_id in self.facts and layout.in_bank(self.facts[fact_id].file):
+            return  # a second copy of a line that already counts
+        if entry.fact.origin != "profile":
+            document.stamp(entry, fact_id)
+        self._take(entry.fact.but(id=fact_id), typed=True)
+
+    def _free_id(self, text: str, by_text: bool = True) -> str:
+        attempt = 0
+        while taken := self.facts.get(fact_id := derive_id(self.store.scope, text, attempt)):
+            if by_text and key(taken.text) == key(text):
+                break
+            attempt += 1
+        return fact_id
+
+    def _take(self, line: Fact, typed: bool) -> None:
+        placed = {"scope": self.store.scope, "store": self.store.id}
+        if line.origin == "profile":
+            self.facts[line.id] = line.but(**placed, score=PROFILE_SCORE)
+            return
+        state = self.states.get(line.id, {})
+        known = state.get("status", ledger.DELETED) != ledger.DELETED
+        status = "replaced" if line.status == "archived" and state.get("status") == "replaced" else line.status
+        change = self._hand_edit(line, state, status) if known else self._first_sight(line, typed)
+        if change:
+            self.record(line.id, change)
+        self.facts[line.id] = line.but(**self.states[line.id], **placed)
+
+    def _first_sight(self, line: Fact, typed: bool) -> Record:
+        explicit, created = "explicit" in line.tags.split(), dated(line.date, self.now)
+        worth = {"origin": "explicit", "score": 1.0} if explicit else {"origin": "hand", "score": HAND_SCORE}
+        times = {"created": created, "touched": created, "at": self.now if typed else created}
+        return {"op": "add", **worth, **times, "status": line.status, "version": line_version(line)}
+
+    def _hand_edit(self, line: Fact, state: Record, status: str) -> Record:
+        change: Record = {}
+        if state.get("version") != line_version(line):
+            change.update(op="edit", version=line_version(line), was=state.get("version", ""))
+        if state["status"] != status:
+            change.update(op=change.get("op", "move"), status=status)
+        return change
+
+    def record(self, fact_id: str, change: Record) -> None:
+        state = self.states.setdefault(fact_id, {})
+        at = round(max(change.get("at", self.now), state.get("changed", 0) + 0.001), 6)
+        self.records.append({"id": fact_id, **change, "at": at})
+        state.update(ledger.states(self.records[-1:])[fact_id])
+
+    def archive_missing(self, before: list[Fact]) -> None:
+        """A line that has left the bank by hand moves to the archive; only the old index still has its text."""
+        gone = [fact for fact in before if fact.id not in self.facts and layout.in_bank(fact.file)]
+        gone = [fact for fact in gone if fact.origin != "profile" and fact.kind != NOTE]
+        gone = [fact for fact in gone if self.states.get(fact.id, {}).get("status") != ledger.DELETED]
+        if gone:
+            next(document for document in self.documents if document.file == layout.ARCHIVE).add(gone)
+        for fact in gone:
+            self.record(fact.id, {"op": "remove", "status": "archived"})
+            self.facts[fact.id] = fact.but(**self.states[fact.id], file=layout.ARCHIVE)
+
+    def save(self) -> bool:
+        """Write the ids and records, and say whether there were any."""
+        ledger.append(self.store, self.records)
+        return any([document.save() for document in self.documents]) or bool(self.records)  # noqa: C419
+
+
+def into(index: FactIndex, repair: bool) -> None:
+    """Bring `index` in line with the files. With `repair`, hand edits get their ids and records."""
+    before = index.all()
+    truth, scan = layout.signature(index.store), Scan(index.store)
+    if repair:
+        scan.archive_missing(before)
+        if scan.save():  # read back what was written, so that an edit made meanwhile is not taken for ours
+            truth, scan = layout.signature(index.store), Scan(index.store)
+    indexed = {fact.id: _stored(fact) for fact in before}
+    index.remove(indexed.keys() - scan.facts.keys())
+    index.put([fact for fact in scan.facts.values() if indexed.get(fact.id) != _stored(fact)])
+    index.set_tombstones(ledger.tombstones(scan.history))
+    index.database.set_meta("truth", truth)
+
+
+def _stored(fact: Fact) -> list[object]:
+    return [getattr(fact, name) for name in STORED_FIELDS]

@@ -1,0 +1,57 @@
+"""The settings in config.json. Keys that we do not know stay in the file."""
+
+from __future__ import annotations
+
+import os
+
+from silly_memory.errors import SillyMemoryError
+from silly_memory.privacy.paths import DEFAULT_DENYLIST
+from silly_memory.store import files, jsonl
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# name: (default, meaning)
+KNOWN: dict[str, tuple[Any, str]] = {
+    "tools": ([], "the wired agent tools; set by install"),
+    "mcp": (False, "register the MCP server in each project; set by install"),
+    "mcp_extra_tools": (False, "also offer get, update, forget, timeline, graph and status over MCP"),
+    "learning": ("auto", "auto: keep what is sure; review: propose only; explicit: keep only what is asked for"),
+    "prompt_recall": (True, "offer relevant facts with a prompt"),
+    "file_recall": (True, "offer a fact when the agent touches a file that it names"),
+    "ask_agent": (True, "now and then ask the agent to save a point that may last"),
+    "extractor_command": ("", "a language-model command that finds facts in prompts; needs MEMORY_ALLOW_NETWORK=1"),
+    "history_days": (365, "days that prompts and replies are kept"),
+    "activity_days": (30, "days that edits and commands are kept"),
+    "path_denylist": (list(DEFAULT_DENYLIST), "paths whose edits and output are never captured"),
+}
+CHOICES = {"learning": ("auto", "review", "explicit")}
+SHAPES = {bool: "true or false", int: "a whole number above 0", str: "text", list: "a list of strings"}
+
+
+def problem(name: str, value: object) -> str | None:
+    """Why `value` cannot be the setting `name`, if it cannot."""
+    shape = type(KNOWN[name][0])
+    if name in CHOICES and value not in CHOICES[name]:
+        return f"{name} must be one of {', '.join(CHOICES[name])}"
+    wrong_items = isinstance(value, list) and not all(isinstance(item, str) for item in value)
+    if type(value) is not shape or wrong_items or (type(value) is int and value < 1):
+        return f"{name} must be {SHAPES[shape]}"
+    return None
+
+
+class Settings:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.stored = jsonl.read_object(path)
+
+    def __getitem__(self, name: str) -> Any:
+        value = self.stored.get(name, KNOWN[name][0])
+        if reason := problem(name, value):
+            raise SillyMemoryError(f"{self.path}: {reason}")
+        return value
+
+    def save(self, name: str, value: object) -> None:
+        self.stored[name] = value
+        files.write(os.path.realpath(self.path), jsonl.pretty(self.stored))
