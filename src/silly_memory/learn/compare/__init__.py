@@ -1,0 +1,1 @@
+"""Whether a new statement repeats, replaces or contradicts an older one."""

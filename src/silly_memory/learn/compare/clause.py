@@ -1,0 +1,133 @@
+"""One claim: what it is about, which values it gives, what it turns down, and whether it tells of a change."""
+
+from __future__ import annotations
+
+from silly_memory.learn.compare import slots
+from silly_memory.learn.compare.lexicon import lexicon
+from silly_memory.learn.compare.word import NUMBER, PERSON, Word, at
+
+CHANGES = ("switch", "adjust", "handover")
+
+
+class Clause:
+    def __init__(self, words: list[Word]) -> None:
+        _settle_verbs(words)
+        self.roles = {role for word in words for role in word.roles}
+        self.changed = not self.roles.isdisjoint((*CHANGES, "lately", "ending"))
+        slots.guess_names(words)
+        start, end = _turned_down(words)
+        self.dropped = [word for word in words[start:end] if word.term]
+        self.successor = _successor(words, start, end) if self.dropped else set()
+        self.words = words[:start] + words[end:]
+        self.negated = _negated(self.words)
+        self.values = slots.values(self.words)
+        self.terms = {word.term for word in self.words if word.term}
+        self.telling = {word.term for word in self.words if word.telling}
+        self.agent = _agent(self.words)
+        self.implied = {term for word in self.words for group in word.groups for term in group.implied}
+
+    def has(self, *roles: str) -> bool:
+        return not self.roles.isdisjoint(roles)
+
+
+def _settle_verbs(words: list[Word]) -> None:
+    """Decide, from their neighbours, the words that only sometimes tell of a change."""
+    for index, word in enumerate(words):
+        previous, rest = at(words, index - 1), words[index + 1 : index + 9]
+        to_number = any(a.text == "to" and b.kind == NUMBER for a, b in zip(rest, rest[1:]))
+        if word.has("switch", "adjust", "ending") and previous.has("habit") and not word.text.endswith("ing"):
+            if word.text not in ("gone", "no longer", "done with", "deprecated", "cancelled", "canceled"):
+                word.term, word.roles = lexicon().term(word.text), set()  # "Logs are moved to S3" is a routine.
+        elif word.text in ("cut", "dropped", "bump", "raise", "lower", "increase", "reduce") and to_number:
+            word.term, word.roles = "", {"adjust"}
+        elif word.text in ("move", "switch", "migrate", "replace", "swap") and not any(w.term for w in words[:index]):
+            word.term, word.roles = "", {"switch"}
+        elif (
+            word.text == "new" and not any(w.has("indefinite") for w in words) and at(rest, 0).has("role", "attribute")
+        ):
+            word.roles.add("lately")
+        elif (word.text == "left" and previous.kind == PERSON and not rest) or (word.text == "stop" and not index):
+            word.term, word.roles = "", {"ending"}
+        elif word.text == "off" and previous.has("copula") and not any(w.term for w in rest):
+            word.roles = {"negation"}
+
+
+def _turned_down(words: list[Word]) -> tuple[int, int]:
+    """Where the clause names what it rejects: "from X", "instead of X", "not X", "replaced X with"."""
+    for index, word in enumerate(words):
+        if _opens_rejection(words, index):
+            swaps = word.has("switch", "ending")
+            end = index + 1
+            while end < len(words) and not _closes_rejection(words[end], any(w.term for w in words[index + 1 : end])):
+                end += 1
+            if not swaps or word.text.startswith(("replac", "supersede")) or _leads_on(word, at(words, end)):
+                return index, end
+        if word.text in ("replaced", "superseded") and at(words, index + 1).text in ("by", "with"):
+            return _subject_start(words, index), index
+    return 0, 0
+
+
+def _opens_rejection(words: list[Word], index: int) -> bool:
+    word, before = words[index], words[:index]
+    if word.has("rather"):
+        return True
+    if word.text == "from":
+        return any(w.has(*CHANGES) or w.text == "went" for w in before)
+    if word.text == "over":
+        return any(w.text.startswith(("prefer", "favo", "chose", "pick")) for w in before)
+    if word.text in ("not", "never", "no", "was"):
+        after_value = word.text == "not" and bool(at(words, index - 1).kind) and bool(at(words, index + 1).kind)
+        return (at(words, index - 1).has("stop") and any(w.term for w in before)) or after_value
+    if at(words, index + 1).text in ("by", "with", "to", "from"):
+        return False
+    return word.has("ending") or word.text.startswith(("replac", "swap", "supersede", "renamed"))
+
+
+def _closes_rejection(word: Word, begun: bool) -> bool:
+    return (begun and word.has("stop", "link", "for", "favour", "lately", "copula")) or (word.text == "as" and begun)
+
+
+def _leads_on(verb: Word, following: Word) -> bool:
+    """ "Dropped X for Y" names a successor; "dropped X" alone is a plain negation."""
+    if verb.has("ending"):
+        return following.has("favour") or (following.text == "for" and verb.text in ("dropped", "ditched"))
+    return following.text in ("for", "with", "to")
+
+
+def _subject_start(words: list[Word], index: int) -> int:
+    return next((at_ for at_, word in enumerate(words[:index]) if word.term), index)
+
+
+def _successor(words: list[Word], start: int, end: int) -> set[str]:
+    """The phrase that takes the place of the rejected one."""
+    after = words[end:]
+    onward = words[start].text == "from" or words[start].has("switch", "ending") or at(after, 0).has("switch")
+    found: set[str] = set()
+    for word in after if onward and any(w.term for w in after) else reversed(words[:start]):
+        if word.term:
+            found.add(word.term)
+        elif found:
+            break
+    return found
+
+
+def _negated(words: list[Word]) -> bool:
+    """Two negatives cancel: "never skip the linter", "never merge without a review"."""
+    count = 0
+    for index, word in enumerate(words):
+        repeated = word.text in ("no", "nor", "never", "not") and count == 1 and at(words, index - 1).has("stop")
+        count += word.has("negation", "ending") and not repeated
+        if word.has("unless") and count:
+            count += 1
+            word.term = lexicon().term("before")
+        elif word.has("unless"):
+            word.term = word.text
+    return count % 2 == 1
+
+
+def _agent(words: list[Word]) -> set[str]:
+    """Who made a change is no part of it: "finance cut the budget to 30k"."""
+    for index, word in enumerate(words[:3]):
+        if word.has("switch", "adjust") and at(words, index + 1).text in ("the", "our"):
+            return {w.term for w in words[:index] if w.term and not w.has("scope")}
+    return set()
