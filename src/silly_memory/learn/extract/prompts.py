@@ -13,13 +13,10 @@ from silly_memory.learn.extract.table import table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
     from datetime import date
 
 
-def extract(
-    prompt: str, said_on: date, encode: Callable[[list[str]], list[Sequence[float]]] | None = None
-) -> list[Statement]:
+def extract(prompt: str, said_on: date) -> list[Statement]:
     found = clauses(own_lines(prompt))
     statements = []
     for at, clause in enumerate(found):
