@@ -3,44 +3,57 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
-VERSION = 1  # raise it when the terms change, and every index is built again
+from silly_memory.store.stems import stem
+
+VERSION = 2  # raise it when the terms change, and every index is built again
 JOINER = "·"  # FTS5's ascii tokenizer keeps anything outside ASCII in one token
+LONGEST_TERM = 64
 STOP_WORDS = frozenset(
-    """a about am an and any are as at be been but by can could did do does for from had has have how i if in into is
-    it its me my of on or our s should so t that the their them then there these they this to us was we were what when
-    where which who why will with would you your""".split()
+    """a about am an and any are as at be been being but by can could d did do does doing for from had has have having
+    he her him his how i if in into is it its ll m me my of on or our re s she should so t that the their them then
+    there these they this those to us ve was we were what when where which who whom why will with would you
+    your""".split()  # noqa: SIM905
 )
-COMPOUND = re.compile(r"\w+(?:[.\-/]\w+)*(?:\+\+|#)?")
-PART = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+|[^\x00-\x7f]+")
+COMPOUND = re.compile(r"\w+(?:[.\-/]\w+)*(?:\+\+|#(?!\w))?")
+PART = r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+|[^\x00-\x7f]+"
+UNSPACED = "\u0e00"  # Thai and the scripts after it
+PLAIN_LETTERS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"}
 
 
-def stem(word: str) -> str:
-    for suffix in ("ies", "ing", "ed", "es", "s", "e", "y"):
-        if word.endswith(suffix) and len(word) - len(suffix) >= 3 and not word.endswith("ss"):
-            return word[: -len(suffix)]
-    return word
+def of(text: str) -> list[str]:
+    return [term for compound in COMPOUND.findall(folded(text)) for term in _of_compound(compound)]
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
+    """Without accents, and with plain letters for wide and joined ones."""
     if text.isascii():
         return text
     import unicodedata
 
-    return "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
+    letters = (char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
+    return unicodedata.normalize("NFC", "".join(PLAIN_LETTERS.get(char.lower(), char) for char in letters))
 
 
-def of(text: str) -> list[str]:
-    found = []
-    for compound in COMPOUND.findall(_folded(text)):
-        parts = [part.casefold() for part in PART.findall(compound)]
-        if compound.endswith(("++", "#")):
-            parts[-1:] = ["".join(parts[-1:]) + ("plusplus" if compound.endswith("+") else "sharp")]
-        if len(parts) > 1:
-            found.append(JOINER.join(parts))
-        for part in parts:
-            if part >= "\u0e00":
-                found += [part[n : n + 2] for n in range(max(1, len(part) - 1))]
-            elif part not in STOP_WORDS:
-                found.append(stem(part))
-    return found
+@lru_cache(maxsize=20_000)
+def _of_compound(compound: str) -> list[str]:
+    """An identifier counts whole as well as by its parts, so that `minSdk`, `min_sdk` and `minsdk` meet."""
+    parts = _parts(compound)
+    words = [word for part in parts for word in _pairs(part) if word not in STOP_WORDS]
+    if len(parts) > 1 and compound.isascii():
+        words.insert(0, "".join(JOINER + part if part.isdigit() else part for part in parts))
+    return [stem(word[:LONGEST_TERM]) for word in words]
+
+
+def _parts(compound: str) -> list[str]:
+    if compound.isascii() and compound.isalpha() and (len(compound) == 1 or compound[1:].islower()):
+        return [compound.lower()]  # most words, and a query of them never pays for compiling the pattern
+    parts = [part.casefold() for part in re.findall(PART, compound)]
+    if parts and compound.endswith(("++", "#")):
+        parts[-1] += "plusplus" if compound.endswith("+") else "sharp"
+    return parts
+
+
+def _pairs(part: str) -> list[str]:
+    return [part[n : n + 2] for n in range(max(1, len(part) - 1))] if part >= UNSPACED else [part]

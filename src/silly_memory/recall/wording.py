@@ -1,0 +1,58 @@
+"""Hits as lines of text, the same for the command line and the MCP server."""
+
+from __future__ import annotations
+
+import time
+
+from silly_memory.store.fact import DAY
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+LONGEST_LINE = 320
+AGE_UNITS = ((365, "y"), (30, "mo"), (1, "d"))
+
+
+def hit_line(hit: dict[str, Any]) -> str:
+    text = _one_line(hit["text"])
+    shown = text if len(text) <= LONGEST_LINE else text[: LONGEST_LINE - 1] + "…"
+    return f"[{hit['id']}] {shown} ({_labels(hit)})"
+
+
+def expanded(found: dict[str, Any]) -> str:
+    """What `expand` found, in full."""
+    if found["type"] == "turn":
+        turns = ((">" if turn["id"] == found["id"] else " ", turn) for turn in found["turns"])
+        return printable("\n\n".join(f"{mark} [{turn['id']}] ({_labels(turn)})\n{turn['text']}" for mark, turn in turns))
+    heading = f"[{found['id']}] {found['text']}{found['tail']} ({_labels(found)})"
+    return printable(f"{heading}\n\n{found['detail']}".rstrip())
+
+
+def printable(text: str) -> str:
+    """Stored text must not be able to steer a terminal."""
+    return text.translate({code: " " for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"})
+
+
+def _one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def _labels(hit: dict[str, Any]) -> str:
+    labels = (
+        hit.get("speaker") or hit.get("kind"),
+        _age(hit.get("date")),
+        hit.get("project") or {"global": "global", "team": "from the repository"}.get(hit.get("scope", "")),
+        hit.get("status") != "active" and hit.get("status"),
+        hit.get("stale") and "stale",
+    )
+    return _one_line(", ".join(label for label in labels if label))
+
+
+def _age(date: str | None) -> str:
+    try:
+        year, month, day = map(int, (date or "").split("-"))
+        days = int((time.time() - time.mktime((year, month, day, 0, 0, 0, 0, 0, -1))) // DAY)
+    except (ValueError, OverflowError):
+        return "undated"
+    return next((f"{days // size}{unit} ago" for size, unit in AGE_UNITS if days >= size), "today")
