@@ -90,3 +90,12 @@ def signature(path: str) -> str:
     except (FileNotFoundError, NotADirectoryError):
         return ""
     return f"{status.st_mtime_ns}:{status.st_size}:{status.st_ino}"
+
+
+def safe_name(text: str) -> str:
+    """A file name of its own for any id that a tool may send."""
+    if 0 < len(text) <= 100 and text.isascii() and text.replace("-", "a").replace("_", "a").isalnum():
+        return text
+    import hashlib
+
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()

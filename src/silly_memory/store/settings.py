@@ -17,6 +17,7 @@ KNOWN: dict[str, tuple[Any, str]] = {
     "tools": ([], "the wired agent tools; set by install"),
     "mcp": (False, "register the MCP server in each project; set by install"),
     "mcp_extra_tools": (False, "also offer get, update, forget, timeline, graph and status over MCP"),
+    "no_torch": (False, "never load sentence-transformers; set by install --no-torch"),
     "learning": ("auto", "auto: keep what is sure; review: propose only; explicit: keep only what is asked for"),
     "prompt_recall": (True, "offer relevant facts with a prompt"),
     "file_recall": (True, "offer a fact when the agent touches a file that it names"),

@@ -1,0 +1,5 @@
+import sys
+
+from silly_memory.cli import main
+
+sys.exit(main())

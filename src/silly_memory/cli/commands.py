@@ -1,0 +1,72 @@
+"""Every command. For `foo-bar`, its module defines `foo_bar_options(parser)` and `run_foo_bar(args)`."""
+
+# heading: {command: (module in cli/, summary)}
+GROUPS = {
+    "Remember": {
+        "add": ("facts", "store a fact"),
+        "edit": ("facts", "reword a fact"),
+        "pin": ("facts", "keep a fact in the pack and stop it fading"),
+        "restore": ("facts", "bring back a replaced or archived fact"),
+        "delete": ("facts", "forget a fact for good"),
+        "tasks": ("tasks", "list, add, finish or reopen action items"),
+        "daily": ("notes", "add a line to today's journal page"),
+        "ingest": ("ingest", "learn from past transcripts or a folder of notes"),
+        "profile-sync": ("control", "copy profile.md into global memory"),
+    },
+    "Find": {
+        "recall": ("recall", "search facts and past conversations"),
+        "get": ("recall", "show a fact, or a turn with its neighbours"),
+        "list": ("reports", "list facts"),
+        "context": ("reports", "show the facts that a prompt would bring up"),
+        "timeline": ("seeing", "list what happened around a date, id or file"),
+        "graph": ("seeing", "follow the links between facts"),
+        "view": ("seeing", "write and open a page that shows everything"),
+    },
+    "Look after": {
+        "review": ("review", "settle candidates and conflicts"),
+        "prune-review": ("review", "archive facts that have faded"),
+        "graduate": ("notes", "move a fact into AGENTS.md or CLAUDE.md"),
+        "inspect": ("explain", "show where a fact came from and what happened to it"),
+        "why": ("explain", "explain why each fact is in the pack"),
+        "learn-status": ("explain", "count what learning has done"),
+        "status": ("status", "summarise this project's memory"),
+        "show": ("reports", "print the pack, the bank, candidates, observations or events"),
+        "paths": ("status", "list the markdown files"),
+        "workspaces": ("status", "list the projects that have memory"),
+        "statusline": ("statusline", "print a short badge for a status line"),
+        "config": ("control", "show or change a setting"),
+        "off": ("control", "stop capturing and injecting in this project"),
+        "on": ("control", "start again"),
+    },
+    "Move and share": {
+        "export": ("moving", "write all memory to a bundle"),
+        "import": ("moving", "merge a bundle"),
+        "sync": ("sharing", "keep machines in step through a git remote"),
+        "share": ("sharing", "put a fact in the repository's team file"),
+        "link": ("sharing", "make several repositories share one project"),
+    },
+    "Set up": {
+        "install": ("setup", "install, and wire the agent tools"),
+        "upgrade": ("setup", "upgrade in place, behind a backup"),
+        "rollback": ("setup", "return to a backup"),
+        "uninstall": ("setup", "remove what install wrote; memory stays"),
+        "doctor": ("doctor", "check the installation"),
+        "selftest": ("doctor", "prove the program in a throwaway home"),
+        "weights": ("model", "add, fetch or check the model"),
+        "mcp-config": ("clients", "print the MCP entry for a client without hooks"),
+        "agents": ("clients", "tell an agent without hooks about memory, in AGENTS.md"),
+    },
+    "Done for you in the background": {
+        "process": ("work", "learn, index and render now"),
+        "embed": ("model", "do now the work that needs the model"),
+        "render": ("work", "write the pack and the rule files"),
+        "reindex": ("work", "build the indexes again"),
+        "observe": ("work", "learn from waiting events"),
+        "reflect": ("work", "expire old events and candidates"),
+        "bench": ("recall", "score recall on your own cases"),
+        "hook": ("work", "handle one event from an agent"),
+        "worker": ("work", "do the pending work, then exit"),
+    },
+}
+COMMANDS = {name: entry for group in GROUPS.values() for name, entry in group.items()}
+ALIASES = {f"mem{name}": name for name in ("delete", "prune-review", "inspect", "why", "learn-status")}  # from 1.0

@@ -1,0 +1,87 @@
+"""Parsing a command line, running its command, and turning a failure into a message and an exit code."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+
+from silly_memory import __version__
+from silly_memory.cli.commands import ALIASES, COMMANDS, GROUPS
+from silly_memory.errors import SillyMemoryError, UsageError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+INTERRUPTED = 130
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        # Left to find the terminal's width, argparse imports shutil for every command.
+        options["formatter_class"] = lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=100)
+        super().__init__(*args, **options)
+
+
+def _function(name: str, pattern: str) -> Any:
+    module = __import__(f"silly_memory.cli.{COMMANDS[name][0]}", fromlist=["_"])
+    return getattr(module, pattern.format(name.replace("-", "_")))
+
+
+def parser_for(name: str) -> argparse.ArgumentParser:
+    summary = COMMANDS[name][1]
+    parser = Parser(prog=f"memory {name}", description=f"{summary[0].upper()}{summary[1:]}.")
+    _function(name, "{}_options")(parser)
+    return parser
+
+
+def overview() -> str:
+    lines = ["usage: memory COMMAND [options]", "", "One local, automatic memory for your coding agents."]
+    for heading, group in GROUPS.items():
+        lines += ["", f"{heading}:", *(f"  {name:14}{summary}" for name, (_, summary) in group.items())]
+    return "\n".join([*lines, "", "`memory COMMAND --help` describes one; `memory --version` prints the version."])
+
+
+def _run(words: list[str]) -> int:
+    if words[:1] == ["help"] and words[1:]:
+        words = [words[1], "--help"]
+    if not words or words[0] in ("-h", "--help", "help"):
+        print(overview(), file=sys.stdout if words else sys.stderr)
+        return 0 if words else UsageError.exit_code
+    if words[0] == "--version":
+        print(f"silly-memory {__version__}")
+        return 0
+    name = ALIASES.get(words[0], words[0])
+    if name not in COMMANDS:
+        from difflib import get_close_matches
+
+        near = "".join(f" Did you mean {match}?" for match in get_close_matches(name, COMMANDS, n=1))
+        raise UsageError(f"{name!r} is not a command; `memory --help` lists them.{near}")
+    return int(_function(name, "run_{}")(parser_for(name).parse_args(words[1:])) or 0)
+
+
+def main(words: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        code = _run(words)
+        sys.stdout.flush()
+        return code
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
+        return 1
+    except (SillyMemoryError, OSError) as error:
+        print(f"memory: {error}", file=sys.stderr)
+        return error.exit_code if isinstance(error, SillyMemoryError) else 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except Exception as error:  # noqa: BLE001
+        from silly_memory.store import log
+        from silly_memory.store.home import Home
+
+        log.failure(Home(), f"memory {words[0]}", error)
+        print(f"memory: unexpected {error!r}; details are in {log.path(Home())}", file=sys.stderr)
+        return 1

@@ -1,0 +1,82 @@
+"""Options, input and output that many commands have in common."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+
+from silly_memory.errors import SillyMemoryError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from silly_memory.api import Memory
+
+LONGEST_INPUT = 20_000_000  # bytes on standard input
+
+
+def workspace_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--workspace", default=".", metavar="PATH", help="a folder of the project (default: this one)")
+
+
+def json_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def report_options(parser: argparse.ArgumentParser) -> None:
+    workspace_option(parser)
+    json_option(parser)
+
+
+def positive(text: str) -> int:
+    """An argparse type."""
+    if not text.isdecimal() or not 0 < int(text) < 10**9:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def memory(args: argparse.Namespace) -> Memory:
+    """The memory of `--workspace`, with its notices going to stderr."""
+    from silly_memory.api import Memory
+
+    return Memory(args.workspace, on_notice=note)
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    import json
+
+    print(json.dumps(value, indent=2, ensure_ascii=False))
+
+
+def report(args: argparse.Namespace, value: object, text: str) -> None:
+    """Print `value` under `--json`, and otherwise `text`."""
+    if args.json:
+        print_json(value)
+    elif text:
+        print(text)
+
+
+def text_argument(words: list[str]) -> str:
+    """The words of a command line, or standard input if they are `-`."""
+    if words != ["-"]:
+        return " ".join(words).encode(errors="replace").decode()
+    data = sys.stdin.buffer.read(LONGEST_INPUT + 1)
+    if len(data) > LONGEST_INPUT:
+        raise SillyMemoryError(f"the input is longer than {LONGEST_INPUT:,} bytes; send it in parts")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise SillyMemoryError(f"the input is not UTF-8 text (byte {error.start})") from None
+
+
+def ask(question: str) -> str:
+    """The user's answer in lower case; empty when there is no more input."""
+    print(question, end=" ", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower()
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

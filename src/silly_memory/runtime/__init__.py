@@ -1,0 +1,1 @@
+"""What runs by itself: the hook and the worker."""

@@ -1,0 +1,76 @@
+"""Claude Code."""
+
+from __future__ import annotations
+
+import os
+
+from silly_memory.tools import call, shared
+from silly_memory.tools.call import Call, paths, text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from silly_memory.tools.servers import Entry
+    from silly_memory.tools.wiring import Wiring
+
+NAME, TITLE = "claude-code", "Claude Code"
+RULE, RULE_HEAD = ".claude/rules/_memory-context.md", ""
+READS_RULE_AT_START = REPLAYS_CONTEXT = True
+PROBE = shared.probe("UserPromptSubmit")
+
+KINDS = {**shared.KINDS, "PostToolUseFailure": call.TOOL}
+EDITORS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+
+reply = shared.reply
+
+
+def parse(payload: dict[str, Any]) -> Call | None:
+    if "cursor_version" in payload:
+        return None  # Cursor also runs these hooks, and has its own
+    found = shared.parse(payload, KINDS, os.environ.get("CLAUDE_PROJECT_DIR"))
+    if found and found.kind == call.TOOL:
+        _describe_tool(found, payload)
+    return found
+
+
+def _describe_tool(found: Call, payload: dict[str, Any]) -> None:
+    name, failed = text(payload, "tool_name"), payload["hook_event_name"] == "PostToolUseFailure"
+    named = paths(text(payload, "tool_input", "file_path"), text(payload, "tool_input", "notebook_path"))
+    if name == "Bash":
+        found.command, found.failed = text(payload, "tool_input", "command"), failed
+        found.output = text(payload, "error") or "\n".join(
+            text(payload, "tool_response", s) for s in ("stdout", "stderr")
+        )
+    elif name in EDITORS and not failed:
+        found.edited = named
+    else:
+        found.read = named
+
+
+def wiring() -> Wiring:
+    from silly_memory.tools.wiring import SHIM, Wiring, config_folder, grouped_hooks
+
+    folder = config_folder("CLAUDE_CONFIG_DIR", "~/.claude")
+    shim = os.path.join(folder, "hooks", SHIM)
+    matchers = {"PostToolUse": "|".join(("Bash", "Read", *EDITORS)), "PostToolUseFailure": "Bash"}
+    return Wiring(
+        folder=folder,
+        program="claude",
+        skills=os.path.join(folder, "skills"),
+        next_step="start a new session",
+        shim=shim,
+        settings=os.path.join(folder, "settings.json"),
+        hooks=grouped_hooks(shim, {**dict.fromkeys(KINDS, ""), **matchers}, timeout=10),
+        files={os.path.join(folder, "rules", "memory-recall.md"): "recall-rule.md"},
+        statusline=True,
+    )
+
+
+def server_entries() -> list[Entry]:
+    from silly_memory.tools import servers
+
+    return [
+        servers.JsonServer(".mcp.json", "mcpServers", servers.stdio(NAME)),
+        servers.JsonApproval(".claude/settings.local.json", "enabledMcpjsonServers"),
+    ]

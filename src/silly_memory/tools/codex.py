@@ -1,0 +1,59 @@
+"""Codex."""
+
+from __future__ import annotations
+
+import os
+
+from silly_memory.tools import call, shared
+from silly_memory.tools.call import Call, text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from silly_memory.tools.servers import Entry
+    from silly_memory.tools.wiring import Wiring
+
+NAME, TITLE = "codex", "Codex"
+RULE = RULE_HEAD = ""
+READS_RULE_AT_START, REPLAYS_CONTEXT = False, True
+PROBE = shared.probe("UserPromptSubmit")
+
+PATCHED = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
+
+reply = shared.reply
+
+
+def parse(payload: dict[str, Any]) -> Call | None:
+    found = shared.parse(payload, shared.KINDS)
+    if found and found.kind == call.TOOL:
+        name, command = text(payload, "tool_name"), text(payload, "tool_input", "command")
+        if name == "apply_patch":
+            found.edited = [line.partition(": ")[2].strip() for line in command.split("\n") if line.startswith(PATCHED)]
+        elif name == "Bash":
+            found.command, found.output = command, text(payload, "tool_response")
+    return found
+
+
+def wiring() -> Wiring:
+    from silly_memory.tools.wiring import SHIM, Wiring, config_folder, grouped_hooks
+
+    folder = config_folder("CODEX_HOME", "~/.codex")
+    shim = os.path.join(folder, "hooks", SHIM)
+    hooks = grouped_hooks(shim, dict.fromkeys(shared.KINDS, ""), timeout=10)
+    return Wiring(
+        folder=folder,
+        program="codex",
+        skills=os.path.join(folder, "skills"),
+        next_step="start Codex and approve the hooks when it asks; it skips them until you do",
+        shim=shim,
+        settings=os.path.join(folder, "hooks.json"),
+        hooks={**hooks, **grouped_hooks(shim, {"SessionEnd": ""}, timeout=3)},  # the most that Codex allows there
+    )
+
+
+def server_entries() -> list[Entry]:
+    from silly_memory.tools import servers
+
+    # Codex passes a server only the variables that its entry names.
+    return [servers.TomlServer(".codex/config.toml", {**servers.stdio(NAME), "env_vars": ["SILLY_MEMORY_HOME"]})]

@@ -1,0 +1,69 @@
+"""Gemini CLI."""
+
+from __future__ import annotations
+
+import os
+
+from silly_memory.tools import call, shared
+from silly_memory.tools.call import Call, paths, text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from silly_memory.tools.servers import Entry
+    from silly_memory.tools.wiring import Wiring
+
+NAME, TITLE = "gemini", "Gemini CLI"
+RULE = RULE_HEAD = ""
+READS_RULE_AT_START = REPLAYS_CONTEXT = False
+PROBE = shared.probe("BeforeAgent")
+
+# PreCompress is left out: it fires before every request, whether or not anything is compacted.
+KINDS = {
+    "SessionStart": call.START,
+    "BeforeAgent": call.PROMPT,
+    "AfterTool": call.TOOL,
+    "AfterAgent": call.STOP,
+    "SessionEnd": call.END,
+}
+SHELL, READER, EDITORS = "run_shell_command", "read_file", ("write_file", "replace")
+
+reply = shared.reply
+
+
+def parse(payload: dict[str, Any]) -> Call | None:
+    found = shared.parse(payload, KINDS, os.environ.get("GEMINI_PROJECT_DIR"))
+    if found and found.kind == call.STOP:
+        found.text = text(payload, "prompt_response")
+    if found and found.kind == call.TOOL:
+        name, named = text(payload, "tool_name"), paths(text(payload, "tool_input", "file_path"))
+        if name == SHELL:
+            found.command = text(payload, "tool_input", "command")
+            found.output = text(payload, "tool_response", "returnDisplay")
+            found.failed = "\nExit Code: " in text(payload, "tool_response", "llmContent").replace("\nExit Code: 0", "")
+        found.edited, found.read = (named, ()) if name in EDITORS else ((), named)
+    return found
+
+
+def wiring() -> Wiring:
+    from silly_memory.tools.wiring import SHIM, Wiring, config_folder, grouped_hooks
+
+    folder = os.path.join(config_folder("GEMINI_CLI_HOME", "~"), ".gemini")
+    shim = os.path.join(folder, "hooks", SHIM)
+    matchers = {**dict.fromkeys(KINDS, ""), "AfterTool": "|".join((SHELL, READER, *EDITORS))}
+    return Wiring(
+        folder=folder,
+        program="gemini",
+        skills=os.path.join(folder, "skills"),
+        next_step="start a new session in a trusted folder",
+        shim=shim,
+        settings=os.path.join(folder, "settings.json"),
+        hooks=grouped_hooks(shim, matchers, timeout=10_000),  # milliseconds
+    )
+
+
+def server_entries() -> list[Entry]:
+    from silly_memory.tools import servers
+
+    return [servers.JsonServer(".gemini/settings.json", "mcpServers", servers.stdio(NAME))]

@@ -1,0 +1,30 @@
+"""What a tool's module provides. Only the type checker imports this."""
+
+from __future__ import annotations
+
+from typing import Any, Protocol
+
+from silly_memory.tools.call import Call
+from silly_memory.tools.servers import Entry
+from silly_memory.tools.wiring import Wiring
+
+
+class Tool(Protocol):
+    NAME: str
+    TITLE: str
+    RULE: str  # the project's rule file that carries the pack, if the tool reads one
+    RULE_HEAD: str  # what must stand above the pack in that file
+    READS_RULE_AT_START: bool  # a rule written while a session starts may or may not be seen
+    REPLAYS_CONTEXT: bool  # a resumed session still has what we told it
+    PROBE: dict[str, Any]  # a prompt event, as the tool would send it
+
+    def parse(self, payload: dict[str, Any]) -> Call | None:
+        """None for an event that is not ours to handle."""
+
+    def reply(self, payload: dict[str, Any], context: str, warning: str) -> dict[str, Any]:
+        """The hook's output. `context` is for the model and `warning` for the user; either may be empty."""
+
+    def wiring(self) -> Wiring: ...
+
+    def server_entries(self) -> list[Entry]:
+        """What registers the MCP server in a project."""

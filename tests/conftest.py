@@ -1,0 +1,77 @@
+import io
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from silly_memory import cli as command_line
+from silly_memory.store.home import Home
+from silly_memory.store.project import Project
+from tests.support import ROOT, Machine, Result, git
+
+REAL_ENVIRONMENT = dict(os.environ)
+OURS = ("SILLY_MEMORY", "MEMORY_", "CLAUDE", "CURSOR", "CODEX", "GEMINI", "XDG_", "GIT_", "ZDOTDIR")
+
+
+@pytest.fixture(autouse=True)
+def user_home(tmp_path_factory, monkeypatch):
+    """No test can reach the real home."""
+    path = tmp_path_factory.mktemp("user").resolve()
+    for name in [name for name in os.environ if name.startswith(OURS)]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(path))
+    monkeypatch.setenv("SILLY_MEMORY_WORKER", "off")
+    return path
+
+
+@pytest.fixture
+def home(user_home):
+    return Home()
+
+
+@pytest.fixture
+def project(home, user_home, monkeypatch):
+    """A git checkout with a store, as the current folder."""
+    root = user_home / "work" / "app"
+    root.mkdir(parents=True)
+    git(root, "init", "-q", "-b", "main")
+    monkeypatch.chdir(root)
+    made = Project.at(home, str(root))
+    made.create()
+    return made
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Run a command in this process, from the source."""
+
+    def run(*words, stdin="", check=True):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode()), encoding="utf-8"))
+        capsys.readouterr()
+        try:
+            code = command_line.main([str(word) for word in words])
+        except SystemExit as stop:
+            code = stop.code
+        result = Result(code, *capsys.readouterr())
+        assert not check or code == 0, result
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def pyz(tmp_path_factory):
+    """The built file: the one that `make test` names, or else one built now."""
+    if named := REAL_ENVIRONMENT.get("SILLY_MEMORY_PYZ"):
+        return ROOT / named
+    path = tmp_path_factory.mktemp("dist") / "silly-memory.pyz"
+    subprocess.run([sys.executable, ROOT / "build.py", "--out", path], check=True, env=REAL_ENVIRONMENT)
+    return path
+
+
+@pytest.fixture
+def machine(pyz, user_home):
+    """A home with nothing installed yet, driven through subprocesses. SILLY_MEMORY_PYTHON picks the interpreter."""
+    return Machine(pyz, user_home, Path(REAL_ENVIRONMENT.get("SILLY_MEMORY_PYTHON", sys.executable)))

@@ -1,0 +1,83 @@
+"""Helpers for driving the product as its users do."""
+
+import json
+import subprocess
+from collections import namedtuple
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class Result(namedtuple("Result", "code out err")):
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+def shared(*parts):
+    """A path in the reference material beside the checkout; the test skips without it."""
+    path = ROOT.parent.joinpath("shared", *parts)
+    if not path.exists():
+        pytest.skip(f"../shared/{'/'.join(parts)} is absent")
+    return path
+
+
+def git(folder, *words):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    done = subprocess.run(["git", *identity, "-C", folder, *words], check=True, capture_output=True, text=True)
+    return done.stdout
+
+
+def files_holding(folder, text):
+    found = (path for path in Path(folder).rglob("*") if path.is_file())
+    return sorted(str(path.relative_to(folder)) for path in found if text.lower().encode() in path.read_bytes().lower())
+
+
+class Machine:
+    def __init__(self, pyz, home, python):
+        self.file, self.home, self.python = pyz, home, python
+        self.store = home / ".silly-memory"
+        path = f"{python.parent}:/usr/bin:/bin"
+        self.env = {"HOME": str(home), "PATH": path, "LANG": "C.UTF-8", "SILLY_MEMORY_WORKER": "off"}
+
+    def run(self, *words, cwd=None, stdin="", check=True, **env):
+        done = subprocess.run(
+            [str(word) for word in words],
+            cwd=cwd or self.home,
+            env={**self.env, **env},
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+        )
+        result = Result(done.returncode, done.stdout, done.stderr)
+        assert not check or result.code == 0, result
+        return result
+
+    def pyz(self, *words, **options):
+        return self.run(self.python, self.file, *words, **options)
+
+    def install(self, *words, tools="claude-code,cursor", **options):
+        self.pyz("install", "--tools", tools, *words, **options)
+        return self
+
+    def memory(self, *words, **options):
+        return self.run(self.store / "bin" / "memory", *words, **options)
+
+    def project(self, name="app"):
+        root = self.home / "work" / name
+        root.mkdir(parents=True)
+        git(root, "init", "-q", "-b", "main")
+        return root
+
+    def facts(self, root, status="active"):
+        return [fact["text"] for fact in self.memory("list", "--status", status, "--json", cwd=root).json]
+
+    def claude(self, root, event, session="s1", **fields):
+        """Fire a Claude Code event at the installed shim, and return the context that it adds."""
+        payload = json.dumps({"hook_event_name": event, "session_id": session, "cwd": str(root), **fields})
+        shim = self.home / ".claude" / "hooks" / "silly-memory-hook.sh"
+        out = self.run(shim, cwd=root, stdin=payload, CLAUDE_PROJECT_DIR=str(root)).out
+        return json.loads(out or "{}").get("hookSpecificOutput", {}).get("additionalContext", "")
