@@ -20,7 +20,7 @@ from silly_memory.store.posix import Lock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Container, Iterator
 
     from silly_memory.store.home import Store
     from silly_memory.store.jsonl import Record
@@ -124,3 +124,14 @@ def latest(store: Store, limit: int) -> list[Record]:
         if len(found) >= limit:
             break
     return found[-limit:]
+
+
+def stream(store: Store, kinds: Container[str]) -> Iterator[Record]:
+    """Every event of these kinds in order of arrival, learned from or not, without holding them in memory."""
+    for part in (*days(store), *waiting(store), live(store)):
+        try:
+            with open(part, "rb") as file:
+                for lines in iter(lambda: file.readlines(1 << 20), []):
+                    yield from (event for event in valid(list(jsonl.parse(lines))) if event["kind"] in kinds)
+        except FileNotFoundError:
+            continue

@@ -1,0 +1,124 @@
+"""Turning transcripts into one project's events: redacted, in the order they were said, and only once."""
+
+from __future__ import annotations
+
+import math
+import tempfile
+import time
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import IO, TYPE_CHECKING
+
+from silly_memory.privacy.redact import redact
+from silly_memory.store import events, jsonl, tombstones, unrecorded
+from silly_memory.store.bank import Bank
+from silly_memory.store.fact import digest, key
+from silly_memory.store.home import Store
+from silly_memory.store.project import Project
+from silly_memory.tools.transcripts.base import ASSISTANT, USER, Transcript, Turn
+
+if TYPE_CHECKING:
+    from silly_memory.store.jsonl import Record
+
+ID_PREFIX = "in"  # no hook's id starts so: theirs are hexadecimal
+LONGEST_LABEL = 200
+OFFSETS = 1 << 48
+
+
+def standing_tombstones(project: Project) -> list[tombstones.Tombstone]:
+    return [stone for store in project.readable_stores() if store.exists() for stone in Bank(store).read().tombstones()]
+
+
+class Known:
+    """The turns that a store already has, from an earlier ingest or from the hooks."""
+
+    def __init__(self, store: Store) -> None:
+        self.ids: set[str] = set()
+        self.hooked_since: dict[tuple[str, str], float] = {}
+        self.hooked: set[int] = set()
+        if store.exists():
+            with store.lock():  # so that no part moves between being listed and being read
+                for event in events.stream(store, events.TURNS):
+                    self._note(event)
+
+    def _note(self, event: Record) -> None:
+        if event["id"].startswith(ID_PREFIX):
+            self.ids.add(event["id"])
+        else:
+            session = event["tool"], event["session"]
+            self.hooked_since[session] = min(event["at"], self.hooked_since.get(session, math.inf))
+            self.hooked.add(_wording(event))
+
+    def holds(self, event: Record) -> bool:
+        """A hook's clock runs a moment behind the transcript's, so its first turn is known by its words."""
+        since = self.hooked_since.get((event["tool"], event["session"]))
+        return event["id"] in self.ids or (
+            since is not None and (event["at"] >= since or _wording(event) in self.hooked)
+        )
+
+
+def _wording(event: Record) -> int:
+    return hash((event["tool"], event["session"], event["kind"], key(event.get("text", ""))))
+
+
+class Intake:
+    """Counts what became of each turn on its way to being an event."""
+
+    def __init__(self, project: Project) -> None:
+        self.home = project.home
+        self.known = Known(project.store)
+        self.stones = standing_tombstones(project)
+        self.recorded: dict[str, bool] = {}
+        self.sessions: set[tuple[str, str]] = set()
+        self.added = self.repeated = 0
+
+    def events(self, transcript: Transcript) -> Iterator[Record]:
+        for turn in filter(self._is_recorded, transcript.turns):
+            event = self._event(transcript.tool, turn)
+            if self.known.holds(event):
+                self.repeated += 1
+                continue
+            self.known.ids.add(event["id"])
+            self.sessions.add((event["tool"], event["session"]))
+            self.added += 1
+            yield event
+
+    def _is_recorded(self, turn: Turn) -> bool:
+        if turn.session not in self.recorded:
+            self.recorded[turn.session] = not unrecorded.holds(self.home, turn.session)
+        return self.recorded[turn.session]
+
+    def _event(self, tool: str, turn: Turn) -> Record:
+        text = redact(turn.text)
+        session, speaker, ref = (redact(label)[:LONGEST_LABEL] for label in (turn.session, turn.speaker, turn.ref))
+        identity = turn.key or f"{session}\n{ref}\n{turn.at}\n{speaker}\n{text}"
+        return {
+            "id": ID_PREFIX + digest(f"{tool}\n{identity}")[:14],
+            "at": round(min(turn.at or math.inf, time.time()), 6),
+            "kind": "prompt" if speaker == USER else "reply",
+            "tool": tool,
+            "session": session,
+            "text": tombstones.scrub(text, self.stones)[: events.LONGEST["text"]],
+            **({} if speaker in (USER, ASSISTANT) else {"speaker": speaker}),
+            **({"ref": ref} if ref else {}),
+        }
+
+
+def in_order(found: Iterable[Record]) -> Iterator[list[Record]]:
+    """Batches, oldest first, so that a later decision replaces an earlier one whichever file held it.
+
+    The events wait in a file with no name; memory holds one number for each, made of its time and its place there.
+    """
+    with tempfile.TemporaryFile() as staged:
+        places = []
+        for event in found:
+            places.append(int(event["at"] * 1e6) * OFFSETS + staged.tell())
+            staged.write(jsonl.dump([event]))
+        places.sort()
+        ordered = jsonl.parse(_line_at(staged, place % OFFSETS) for place in places)
+        yield from iter(lambda: list(islice(ordered, events.PART_EVENTS)), [])
+
+
+def _line_at(file: IO[bytes], offset: int) -> bytes:
+    file.seek(offset)
+    return file.readline()

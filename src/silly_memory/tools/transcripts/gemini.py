@@ -1,0 +1,47 @@
+"""Gemini CLI: `tmp/<project>/chats/session-*.jsonl`, where a later line with the same id updates the earlier one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from silly_memory.store import files
+from silly_memory.tools.transcripts.base import ASSISTANT, USER, Transcript, Turn, Warn, configured, spoken
+from silly_memory.tools.transcripts.records import at, blocks, moment, records, string, text_of
+
+if TYPE_CHECKING:
+    from silly_memory.store.jsonl import Record
+
+TOOL = "gemini"
+SPEAKERS = {"user": USER, "gemini": ASSISTANT}
+HOST_TEXT = ("<session_context>", "<state_snapshot>", "System: Please continue.")
+BEFORE_ATTACHED_FILES = "--- Content from referenced files ---"
+
+
+def paths() -> Iterator[Path]:
+    return configured("GEMINI_CLI_HOME", "~").glob(".gemini/tmp/*/chats/session-*.jsonl")
+
+
+def recognises(path: Path, opening: list[Record]) -> bool:
+    return any("projectHash" in record for record in opening)
+
+
+def read(path: Path, warn: Warn) -> Iterator[Transcript]:
+    header = next((record for record in records(path) if "projectHash" in record), None)
+    if header and header.get("kind") != "subagent":
+        folder = files.read_text(str(path.absolute().parent.parent / ".project_root")).strip()
+        yield Transcript(TOOL, folder, spoken(_turns(path, string(header, "sessionId") or path.stem)))
+
+
+def _turns(path: Path, session: str) -> Iterator[Turn]:
+    """Lists under `$set` are passed over: they restate the history for the model, with summaries in it."""
+    turns: dict[str, Turn] = {}
+    for record in records(path):
+        speaker, key = SPEAKERS.get(string(record, "type")), string(record, "id")
+        content = record.get("displayContent") or record.get("content")
+        if speaker and not any(at(block, "functionResponse") for block in blocks(content)):
+            text = text_of(content).partition(BEFORE_ATTACHED_FILES)[0]
+            text = "" if text.lstrip().startswith(HOST_TEXT) else text
+            turns[key] = Turn(session, speaker, text, moment(record.get("timestamp")), key)
+    yield from turns.values()
