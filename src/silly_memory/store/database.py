@@ -44,7 +44,8 @@ class Database:
         if self.path != IN_MEMORY and not os.path.exists(self.path):
             return False
         try:
-            return bool(self._guarded(lambda: self.connection.execute("PRAGMA user_version").fetchone()[0]) == self.version)
+            (version,) = self._guarded(lambda: self.connection.execute("PRAGMA user_version").fetchone())
+            return bool(version == self.version)
         except DamagedIndexError:
             return False
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import os
 import re
+from collections.abc import Container
 
 from silly_memory.privacy.redact import redact
 from silly_memory.store import files, lines, pages
@@ -14,7 +15,12 @@ from silly_memory.store.home import Store
 PROFILE_START, PROFILE_END = "<!-- profile:start -->", "<!-- profile:end -->"
 LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 DONE_HEADING = re.compile(r"#+\s+done\s*$", re.IGNORECASE)
+PRIVATE_TAG = re.compile(r"<(/?)private>", re.IGNORECASE)
 CLOSERS = {"```": "```", "~~~": "~~~", "<!-": "-->"}
+
+
+def _indent(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
 
 
 class Entry:
@@ -33,37 +39,55 @@ class Document:
         self.lines: list[str] = LINE.findall(self.text)
         self.newline = "\r\n" if "\r\n" in self.text[:4000] else "\n"
 
-    def entries(self) -> list[Entry]:
+    def entries(self, only: Container[str] | None = None) -> list[Entry]:
+        """With `only`, a line that carries another id is not read: its fact is blank."""
         found: list[Entry] = []
         current, in_profile = None, False
-        skipped = self._not_prose()
+        skipped, private = self.not_prose(), self.private_lines()
         for number, line in enumerate(self.lines):
             bare = line.strip()
-            if not bare:
+            if not bare or number in private:
                 continue
-            indent = len(line[: len(line) - len(line.lstrip())].expandtabs(4))
+            indent = _indent(line)
             if current and indent > current.indent + 1:
                 current.fact.detail += "\n" * bool(current.fact.detail) + bare
                 current.end = number + 1
                 continue
             in_profile = bare == PROFILE_START or (in_profile and bare != PROFILE_END)
-            fact = None if number in skipped else lines.parse(bare, self.file)
+            fact = None if number in skipped else self._fact(bare, only)
             current = fact and Entry(fact.but(origin="profile") if in_profile else fact, number, indent)
             found += [current] if current else []
         for entry in found:
             entry.fact.detail = entry.fact.detail and redact(entry.fact.detail)
         return found
 
-    def _not_prose(self) -> set[int]:
+    def _fact(self, line: str, only: Container[str] | None) -> Fact | None:
+        if only is not None and line[-8:-6] == " ^" and line[-6:] not in only and lines.BULLET.match(line):
+            return Fact(id=line[-6:])
+        return lines.parse(line, self.file)
+
+    def private_lines(self) -> set[int]:
+        """Lines that begin inside a `<private>` span. One that is never closed ends with its line."""
+        hidden: set[int] = set()
+        depth = start = 0
+        for number, line in enumerate(self.lines) if "</private>" in self.text.lower() else ():
+            for closing in PRIVATE_TAG.findall(line):
+                start = start if depth else number
+                depth = max(0, depth - 1) if closing else depth + 1
+                if not depth:
+                    hidden.update(range(start + 1, number + 1))
+        return hidden
+
+    def not_prose(self) -> set[int]:
         """Lines of front matter, code blocks and comments. One that is never closed hides nothing."""
         skipped = set(range(pages.front_matter_length(self.lines)))
         closer, start = "", 0
         for number, line in enumerate(self.lines):
             bare = line.strip()
-            if closer and (closer in bare if closer == "-->" else bare.startswith(closer)):
+            if closer and (closer in bare if closer == "-->" else bare.startswith(closer) and _indent(line) < 4):
                 skipped.update(range(start, number + 1))
                 closer = ""
-            elif not closer and bare[:3] in CLOSERS and CLOSERS[bare[:3]] not in bare[3:]:
+            elif not closer and bare[:3] in CLOSERS and CLOSERS[bare[:3]] not in bare[3:] and _indent(line) < 2:
                 closer, start = CLOSERS[bare[:3]], number
         return skipped
 
@@ -84,7 +108,7 @@ class Document:
         self.lines[entry.start : entry.end] = [text] + [""] * (entry.end - entry.start - 1)
 
     def add(self, facts: list[Fact]) -> None:
-        if not self.text.strip():
+        if not any(map(str.strip, self.lines)):
             self.lines = [f"# {self.file.rpartition('/')[2].removesuffix('.md')}{self.newline * 2}"]
         elif self.lines[-1] and not self.lines[-1].endswith(("\n", "\r")):
             self.lines[-1] += self.newline

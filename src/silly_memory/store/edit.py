@@ -47,7 +47,8 @@ class Edit:
         placed = fact.but(id=fact_id, file=layout.file_for(fact.but(file=""), self.store.scope))
         fact = lines.normal(placed).but(scope=self.store.scope, store=self.store.id)
         stone = self.tombstone(fact.text)
-        fact = fact.but(version=line_version(fact), changed=round(max(fact.created, stone.at + 0.001 if stone else 0), 6))
+        at = max(fact.created or time.time(), stone.at + 0.001 if stone else 0)
+        fact = fact.but(version=line_version(fact), changed=round(at, 6))
         fields = {name: getattr(fact, name) for name in LEDGER_FIELDS if getattr(fact, name) != getattr(Fact, name)}
         lifts = {"lifts": self.stones.pop(stone.fingerprint).fingerprint} if stone else {}
         self.records.append({"at": fact.changed, "id": fact.id, "op": "add", "status": fact.status, **fields, **lifts})
@@ -112,10 +113,10 @@ class Edit:
         if changed and derive_id(self.store.scope, file) in changed:  # a page, which can only be deleted
             files.remove(document.path)
             return
-        for entry in document.entries() if changed else ():
+        for entry in document.entries(changed) if changed else ():
             fact_id = entry.fact.id or derive_id(self.store.scope, entry.fact.text)
-            if fact_id in changed:
-                fact = changed[fact_id]
+            fact = changed.get(fact_id)
+            if fact_id in changed and (entry.fact.id or not fact):  # a copy with no id goes only with a deletion
                 document.replace(entry, fact if fact and fact.file == file else None)
         if added:
             document.add(added)

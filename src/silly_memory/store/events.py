@@ -61,8 +61,8 @@ def _part_name(store: Store, queue: str) -> str:
 
 
 def seal(store: Store) -> None:
-    """Turn the live file into a waiting part. The caller holds the store's lock."""
-    if os.path.exists(live(store)) and os.path.getsize(live(store)):
+    """Turn the live file into a waiting part, unless it is still 1.0's. The caller holds the store's lock."""
+    if os.path.exists(live(store)) and os.path.getsize(live(store)) and store.format() > 1:
         os.makedirs(store.file("events", NEW), exist_ok=True)
         with Lock(store.file(".events.lock"), SEAL_SECONDS):
             os.rename(live(store), _part_name(store, NEW))
@@ -102,9 +102,19 @@ def read(part: str) -> list[Record]:
 
 def file_away(store: Store, part: str, events: list[Record]) -> None:
     """Move a part that was learned from into today's file. The caller holds the store's lock."""
-    if events:
-        files.append(store.file("events", time.strftime("%Y-%m-%d.jsonl")), jsonl.dump(events))
+    keep(store, events)
     files.remove(part)
+
+
+def keep(store: Store, events: list[Record], durable: bool = False) -> None:
+    """Add `events` to today's file, where they are history and teach nothing."""
+    if events:
+        os.makedirs(store.file("events"), exist_ok=True)
+        files.append(store.file("events", time.strftime("%Y-%m-%d.jsonl")), jsonl.dump(events), durable=durable)
+
+
+def ids(store: Store) -> set[str]:
+    return {event["id"] for part in (*days(store), *waiting(store), live(store)) for event in read(part)}
 
 
 def rewrite(part: str, change: Callable[[list[Record]], list[Record]]) -> None:

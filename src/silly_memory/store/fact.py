@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 LONGEST_TEXT = 2000
 STATUSES = ("active", "candidate", "replaced", "archived", "done")
+LIVE = ("active", "done")
 TASK, NOTE = "action-item", "note"
 KINDS = (
     *("decision", "convention", "preference", "correction", "stakeholder", "gotcha"),
@@ -120,6 +121,11 @@ def key(text: str) -> str:
     return " ".join(text.casefold().split()).strip(" .!;,")
 
 
+def identity(fact: Fact) -> tuple[str, ...]:
+    """What two copies of one fact share. A task that recurs is another task."""
+    return (key(fact.text), key(fact.tail), fact.status) if fact.kind == TASK else (key(fact.text),)
+
+
 def digest(text: str) -> str:
     import hashlib
 
@@ -133,4 +139,4 @@ def derive_id(scope: str, text: str, attempt: int = 0) -> str:
 
 
 def line_version(fact: Fact) -> str:
-    return digest("\n".join((fact.text, fact.tags, fact.tail, fact.detail)))
+    return digest("\n".join((fact.date, fact.text, fact.tags, fact.tail, fact.detail)))

@@ -16,19 +16,32 @@ if TYPE_CHECKING:
     from silly_memory.store.jsonl import Record
 
 DELETED = "deleted"
-SHAPES = {name: str if isinstance(getattr(Fact, name), str) else (int, float) for name in LEDGER_FIELDS}
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str)
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, (int, float)) and 0 <= value < 1e11
+
+
+SHAPES = {name: _is_text if _is_text(getattr(Fact, name)) else _is_number for name in LEDGER_FIELDS}
 
 
 def read(store: Store) -> list[Record]:
     """Distinct records, oldest first; ties are broken by the line itself, so every replica agrees."""
-    lines = sorted(set(files.read_bytes(store.file(layout.LEDGER)).splitlines()))
-    return sorted(filter(_whole, jsonl.parse(lines)), key=lambda record: record["at"])
+    return ordered(files.read_bytes(store.file(layout.LEDGER)))
+
+
+def ordered(data: bytes) -> list[Record]:
+    return sorted(filter(_whole, jsonl.parse(sorted(set(data.splitlines())))), key=lambda record: record["at"])
 
 
 def _whole(record: Record) -> bool:
     named = isinstance(record.get("id"), str) and isinstance(record.get("op"), str)
-    shaped = all(isinstance(value, SHAPES[name]) for name, value in record.items() if name in SHAPES)
-    return named and shaped and isinstance(record.get("at"), (int, float)) and record.get("status", "active") in STATUSES
+    shaped = all(SHAPES[name](value) for name, value in record.items() if name in SHAPES)
+    return named and shaped and _is_number(record.get("at")) and record.get("status", "active") in STATUSES
 
 
 def append(store: Store, records: list[Record]) -> None:
@@ -40,14 +53,29 @@ def states(records: list[Record]) -> dict[str, Record]:
     """The ledger fields of each id. A deleted id stays deleted until it is added again."""
     found: dict[str, Record] = {}
     for record in records:
-        state = found.setdefault(record["id"], {})
-        if record["op"] == "delete":
-            state.clear()
-            state["status"] = DELETED
-        elif state.get("status") != DELETED or record["op"] == "add":
-            state.update((name, value) for name, value in record.items() if name in SHAPES)
-        state["changed"] = record["at"]
+        replay(found.setdefault(record["id"], {}), record)
     return found
+
+
+def replay(state: Record, record: Record) -> None:
+    fields = {name: value for name, value in record.items() if name in SHAPES}
+    if record["op"] == "delete":
+        state.clear()
+        state["status"] = DELETED
+    elif record["op"] == "add" and state.get("status", DELETED) not in (DELETED, "candidate"):
+        state.update(_added_again(state, fields))
+    elif record["op"] == "add" or state.get("status") != DELETED:
+        state.update(fields)
+    state["changed"] = record["at"]
+
+
+def _added_again(state: Record, fields: Record) -> Record:
+    """Two machines learned one thing. The second telling must not weaken the first."""
+    if fields.get("status") == "candidate":
+        return {}
+    if fields.get("score", Fact.score) < state.get("score", Fact.score):
+        return {name: fields[name] for name in ("status", "version", "touched") if name in fields}
+    return fields
 
 
 def tombstones(records: list[Record]) -> list[Tombstone]:
@@ -55,7 +83,11 @@ def tombstones(records: list[Record]) -> list[Tombstone]:
     standing: dict[str, Tombstone] = {}
     for record in records:
         stone = record.get("tombstone")
-        if isinstance(stone, list) and [type(part) for part in stone] == [str, int, int]:
+        if (
+            isinstance(stone, list)
+            and [type(part) for part in stone] == [str, int, int]
+            and all(map(_is_number, stone[1:]))
+        ):
             standing[stone[0]] = Tombstone(stone[0], stone[1], stone[2], record["at"])
         standing.pop(str(record.get("lifts")), None)
     return list(standing.values())

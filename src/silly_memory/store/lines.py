@@ -9,14 +9,21 @@ from silly_memory.store import layout
 from silly_memory.store.fact import KINDS, LONGEST_TEXT, NOTE, TASK, Fact
 
 BULLET = re.compile(r"(?:[-*+•–]|\d{1,4}[.)])\s+(?=\S)")
-PARTS = re.compile(r"(?:\[([ xX])\]\s*)?(?:\[(\d{4}-\d\d-\d\d)\]\s*)?(?:(#[^\W\d][\w/-]*(?:\s+#[\w/-]+)*)\s?:\s+)?(.*)")
+PARTS = re.compile(
+    r"(?:\[([ xX])\](?!\()\s*)?"  # a box, not a link
+    r"(?:\[(\d{4}-\d\d-\d\d)\](?!\()\s*)?"
+    r"(?:(#[^\W\d][\w/-]*(?:\s+#[\w/-]+)*)\s?:\s+)?(.*)"
+)
 ID = re.compile(r"\s\^([a-z0-9]{6})$")
 TASK_FIELD = re.compile(r"\b(?:owner|due|jira|done|source|confluence):", re.IGNORECASE)
 SOURCE_NOTE = re.compile(r"; source: [^;]*$| Source: `[^`]*`\.?$")
 EXCERPT_PREFIXES = ("User prompt snippet — ", "Agent response — ")  # written by 1.0
 KIND_BY_TAG = {
     **{kind: kind for kind in KINDS if kind != NOTE},
-    **{"action": TASK, "domain": "decision", "hard-rule": "preference", "project-status": "active-focus"},
+    "action": TASK,
+    "domain": "decision",
+    "hard-rule": "preference",
+    "project-status": "active-focus",
 }
 
 
@@ -71,12 +78,20 @@ def render(fact: Fact) -> list[str]:
 
 def normal(fact: Fact) -> Fact:
     """`fact` as it will read back from its file."""
-    tags = fact.tags.split()
-    if not tags or (fact.kind != TASK and _kind(fact.tags, fact.file) != fact.kind):
+    tags = [re.sub(r"[^\w/-]", "-", tag.lstrip("#")) for tag in fact.tags.split() if tag.strip("#")]
+    if not tags or not tags[0][0].isalpha():
+        tags.insert(0, fact.kind)
+    elif fact.kind != TASK and fact.kind not in tags and _kind(fact.tags, fact.file) != fact.kind:
         tags.append(fact.kind)
     fact = fact.but(tags=" ".join(tags), text=" ".join(fact.text.split()), tail=re.sub(r"\s", " ", fact.tail))
     again = parse(render(fact)[0], fact.file) or fact
-    return fact.but(text=again.text, tail=again.tail, kind=again.kind)
+    detail = "\n".join(filter(None, map(str.strip, re.split(r"[\r\n]", fact.detail))))
+    return fact.but(text=again.text, tail=again.tail, kind=again.kind, detail=detail and redact(detail))
+
+
+def archived(fact: Fact) -> Fact:
+    """`fact` as a line of the archive, where a page keeps its body as detail."""
+    return normal(fact.but(file=layout.ARCHIVE, kind="fact" if fact.kind == NOTE else fact.kind))
 
 
 def with_fields(fact: Fact, **fields: str | None) -> str:

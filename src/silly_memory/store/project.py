@@ -86,14 +86,16 @@ def inside(root: str, relative: str) -> str | None:
 
 def read_marker(root: str) -> str | None:
     path = inside(root, MARKER)
-    text = files.read_bytes(path).decode(errors="replace").strip("\ufeff \t\r\n") if path else ""
+    text = (
+        files.read_bytes(path).decode(errors="replace").strip("\ufeff \t\r\n") if path and os.path.isfile(path) else ""
+    )
     return text if is_store_id(text) else None
 
 
 def write_marker(root: str, store_id: str) -> None:
     """A folder that cannot take a marker is still known by its path."""
     marker, ignore = inside(root, MARKER), inside(root, os.path.join(".silly-memory", ".gitignore"))
-    if marker and ignore and os.access(root, os.W_OK):
+    if marker and ignore and os.access(root, os.W_OK) and not os.path.isfile(os.path.dirname(marker)):
         if not os.path.exists(ignore):
             files.write(ignore, "*\n")
         files.write(marker, store_id + "\n")

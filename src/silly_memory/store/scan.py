@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import time
 
-from silly_memory.store import layout, ledger, pages
+from silly_memory.store import layout, ledger, lines, pages
 from silly_memory.store.document import Document, Entry
-from silly_memory.store.fact import NOTE, STORED_FIELDS, Fact, derive_id, key, line_version
+from silly_memory.store.fact import STORED_FIELDS, Fact, derive_id, identity, key, line_version
 from silly_memory.store.home import Store
+from silly_memory.store.tombstones import Tombstone
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,18 +20,22 @@ HAND_SCORE, PROFILE_SCORE = 0.8, 0.5
 
 def dated(date: str, otherwise: float) -> float:
     try:
-        return min(otherwise, time.mktime(time.strptime(date, "%Y-%m-%d")))
+        return max(0.0, min(otherwise, time.mktime(time.strptime(date, "%Y-%m-%d"))))
     except (ValueError, OverflowError):
         return otherwise
 
 
 class Scan:
-    """`facts` as the files have them, with the `records` and `documents` that would bring the rest in line."""
+    """`facts` as the files have them, with the `records` and `documents` that would bring the rest in line.
 
-    def __init__(self, store: Store) -> None:
+    In a `copy` from elsewhere, hand edits are dated by its own ledger, so that every reading of it is the same.
+    """
+
+    def __init__(self, store: Store, copy: bool = False) -> None:
         self.store = store
-        self.now = time.time()
         self.history = ledger.read(store)
+        self.now = max((record["at"] for record in self.history), default=0.0) if copy else time.time()
+        self.stones = set() if copy else {stone.fingerprint for stone in ledger.tombstones(self.history)}
         self.states = ledger.states(self.history)
         self.facts: dict[str, Fact] = {}
         self.records: list[Record] = []
@@ -38,7 +43,7 @@ class Scan:
         unnamed: list[tuple[Document, Entry]] = []
         for document in self.documents:
             if page := pages.parse(document.lines, document.file):
-                self._take(page.but(id=self._free_id(document.file, by_text=False)), typed=True)
+                self._take(page.but(id=self._free_id(document.file)), typed=True)
             else:
                 unnamed += [(document, entry) for entry in document.entries() if not self._claim(document, entry)]
         for document, entry in unnamed:
@@ -56,17 +61,18 @@ class Scan:
         return True
 
     def _name(self, document: Document, entry: Entry) -> None:
-        fact_id = self._free_id(entry.fact.text)
+        fact_id = self._free_id(entry.fact.text, entry.fact)
         if fact_id in self.facts and layout.in_bank(self.facts[fact_id].file):
             return  # a second copy of a line that already counts
         if entry.fact.origin != "profile":
             document.stamp(entry, fact_id)
         self._take(entry.fact.but(id=fact_id), typed=True)
 
-    def _free_id(self, text: str, by_text: bool = True) -> str:
+    def _free_id(self, text: str, line: Fact | None = None) -> str:
+        """The first id for `text` that is unused, or that a copy of `line` has."""
         attempt = 0
         while taken := self.facts.get(fact_id := derive_id(self.store.scope, text, attempt)):
-            if by_text and key(taken.text) == key(text):
+            if line and identity(taken) == identity(line):
                 break
             attempt += 1
         return fact_id
@@ -88,7 +94,9 @@ class Scan:
         explicit, created = "explicit" in line.tags.split(), dated(line.date, self.now)
         worth = {"origin": "explicit", "score": 1.0} if explicit else {"origin": "hand", "score": HAND_SCORE}
         times = {"created": created, "touched": created, "at": self.now if typed else created}
-        return {"op": "add", **worth, **times, "status": line.status, "version": line_version(line)}
+        said = Tombstone.of(line.text).fingerprint if typed and self.stones else None
+        lifts = {"lifts": said} if said in self.stones else {}
+        return {"op": "add", **worth, **times, "status": line.status, "version": line_version(line), **lifts}
 
     def _hand_edit(self, line: Fact, state: Record, status: str) -> Record:
         change: Record = {}
@@ -102,18 +110,21 @@ class Scan:
         state = self.states.setdefault(fact_id, {})
         at = round(max(change.get("at", self.now), state.get("changed", 0) + 0.001), 6)
         self.records.append({"id": fact_id, **change, "at": at})
-        state.update(ledger.states(self.records[-1:])[fact_id])
+        ledger.replay(state, self.records[-1])
 
     def archive_missing(self, before: list[Fact]) -> None:
-        """A line that has left the bank by hand moves to the archive; only the old index still has its text."""
+        """What has left the bank by hand moves to the archive; only the old index still has its text."""
         gone = [fact for fact in before if fact.id not in self.facts and layout.in_bank(fact.file)]
-        gone = [fact for fact in gone if fact.origin != "profile" and fact.kind != NOTE]
+        gone = [lines.archived(fact.but(status="archived")) for fact in gone if fact.origin != "profile"]
         gone = [fact for fact in gone if self.states.get(fact.id, {}).get("status") != ledger.DELETED]
         if gone:
             next(document for document in self.documents if document.file == layout.ARCHIVE).add(gone)
         for fact in gone:
-            self.record(fact.id, {"op": "remove", "status": "archived"})
-            self.facts[fact.id] = fact.but(**self.states[fact.id], file=layout.ARCHIVE)
+            retagged = (
+                {"version": line_version(fact), "was": fact.version} if line_version(fact) != fact.version else {}
+            )
+            self.record(fact.id, {"op": "remove", "status": "archived", **retagged})
+            self.facts[fact.id] = fact.but(**self.states[fact.id])
 
     def save(self) -> bool:
         """Write the ids and records, and say whether there were any."""

@@ -1,0 +1,115 @@
+"""1.0's bank entries gain ids and ledger records, and its staged lines become candidates."""
+
+from __future__ import annotations
+
+import calendar
+import os
+import time
+
+from silly_memory.privacy.redact import redact
+from silly_memory.store import files, jsonl, layout, ledger, lines
+from silly_memory.store.document import Document, Entry
+from silly_memory.store.fact import LOWEST_SCORE, Fact, line_version
+from silly_memory.store.home import Store
+from silly_memory.store.scan import Scan
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from silly_memory.store.jsonl import Record
+
+SIDECAR = ".score.json"
+LINE_IDS = "line-ids.json"
+COUNTS = {"access_count": "uses", "reinforcements_count": "reinforced", "corrections_count": "corrected"}
+
+
+def convert(store: Store) -> None:
+    """The ledger is written before the ids are, so a second run finds the same lines and makes the same records."""
+    _stage(store)
+    scan = Scan(store, copy=True)
+    scores: dict[str, Record] = {}
+    line_ids: dict[str, str] = {}
+    for document in scan.documents:
+        named = _by_old_id(scan, document)
+        line_ids.update((old_id, fact.id) for old_id, fact in named.items())
+        scores.update(_scores(jsonl.read_state(document.path + SIDECAR), named, document))
+    if line_ids and not os.path.exists(store.file(LINE_IDS)):
+        files.write(store.file(LINE_IDS), jsonl.pretty(line_ids))
+    new = [scan.facts[record["id"]] for record in scan.records if record["op"] == "add"]
+    undated = min(filter(None, (_midnight(fact.date) for fact in new)), default=round(time.time()))
+    ledger.append(store, [_first_record(fact, scores.get(fact.id, {}), undated) for fact in new])
+    for document in scan.documents:
+        _redact(document)
+        document.save()
+
+
+def _stage(store: Store) -> None:
+    staged = []
+    for record in jsonl.read(store.file("staging", "pending.jsonl")):
+        category, body = str(record.get("category")), " ".join(str(record.get("body", "")).split())
+        date = body.rpartition("; source: session-")[2]
+        head = f"[{date}] " if _midnight(date) else ""
+        if body:
+            staged.append(f"- {head}#{category if category in lines.KIND_BY_TAG else 'fact'}: {redact(body)}\n")
+    if staged and not os.path.exists(store.file(layout.CANDIDATES)):
+        files.write(store.file(layout.CANDIDATES), "".join(["# candidates\n\n", *staged]).encode(errors="replace"))
+
+
+def _by_old_id(scan: Scan, document: Document) -> dict[str, Fact]:
+    """The scan has stamped the lines in memory. 1.0 counted the bullets of an entry's detail as entries too."""
+    if not layout.in_bank(document.file):
+        return {}
+    name = document.file.removeprefix(layout.BANK + "/")
+    found = ((entry, scan.facts.get(entry.fact.id)) for entry in document.entries())
+    return {f"{name}:{number + 1}": fact for entry, fact in found if fact for number in range(entry.start, entry.end)}
+
+
+def _scores(sidecar: Record, named: dict[str, Fact], document: Document) -> dict[str, Record]:
+    """Sidecar records by fact id. They are keyed by line, and 1.0 moved lines without renumbering them."""
+    records = {old_id: record for old_id, record in sidecar.items() if isinstance(record, dict)}
+    name = os.path.basename(document.file)
+    bullets = {f"{name}:{n}" for n, line in enumerate(document.lines, 1) if line.strip().startswith("- ")}
+    recorded = {named[old_id].id: records[old_id] for old_id in reversed(named) if old_id in records}
+    drifted = records.keys() - bullets or any(_is_explicit(fact) and fact.id not in recorded for fact in named.values())
+    return {fact_id: record for fact_id, record in recorded.items() if not (drifted and _was_said(record))}
+
+
+def _is_explicit(fact: Fact) -> bool:
+    return "explicit" in fact.tags.split()
+
+
+def _was_said(record: Record) -> bool:
+    return isinstance(record.get("tags"), list) and "explicit" in record["tags"]
+
+
+def _first_record(fact: Fact, sidecar: Record, undated: float) -> Record:
+    """Dated by the line alone, so that two migrations of one store agree, and any later change wins."""
+    at = _midnight(fact.date)
+    explicit = _is_explicit(fact) or _was_said(sidecar)
+    score = sidecar.get("score")
+    score = min(1.0, max(LOWEST_SCORE, score)) if isinstance(score, (int, float)) else Fact.score
+    worth = {"origin": "explicit", "score": 1.0} if explicit else {"origin": "1.0", "score": score}
+    counts = {new: sidecar[old] for old, new in COUNTS.items() if ledger.SHAPES[new](sidecar.get(old)) and sidecar[old]}
+    line = {"status": fact.status, "version": line_version(fact), "created": at or undated, "touched": at or undated}
+    return {"at": at, "id": fact.id, "op": "add", **line, **worth, **counts}
+
+
+def _midnight(date: str) -> int:
+    """In UTC; 0 for what is not a date in the past."""
+    try:
+        moment = calendar.timegm(time.strptime(date, "%Y-%m-%d"))
+    except ValueError:
+        return 0
+    return moment if 0 < moment < time.time() + 86400 else 0
+
+
+def _redact(document: Document) -> None:
+    """Only lines that hold a secret are written anew; prose is the user's own."""
+    for entry in document.entries():
+        if entry.fact.id and _leaks(document, entry):
+            rendered = (" " * entry.indent + line + document.newline for line in lines.render(entry.fact))
+            document.lines[entry.start : entry.end] = ["".join(rendered)] + [""] * (entry.end - entry.start - 1)
+
+
+def _leaks(document: Document, entry: Entry) -> bool:
+    text = "".join(document.lines[entry.start : entry.end]).replace(f" ^{entry.fact.id}", "")
+    return redact(text) != text

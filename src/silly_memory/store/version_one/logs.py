@@ -1,0 +1,92 @@
+"""1.0's events take the present shape, and its other logs are redacted again."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from silly_memory.privacy.paths import DEFAULT_DENYLIST, denied
+from silly_memory.privacy.redact import redact
+from silly_memory.store import events, files, jsonl, sessions
+from silly_memory.store.fact import digest
+from silly_memory.store.home import Store, user_home
+from silly_memory.store.posix import Lock
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from silly_memory.store.jsonl import Record
+
+SEALED = "events-1.0.jsonl"
+# hook: (kind, {our field: the payload's})
+KINDS = {
+    "beforeSubmitPrompt": ("prompt", {"text": "prompt"}),
+    "afterAgentResponse": ("reply", {"text": "text"}),
+    "afterFileEdit": ("edit", {"path": "file_path"}),
+    "afterShellExecution": ("command", {"command": "command", "output": "output"}),
+    "sessionStart": ("start", {}),
+    "sessionEnd": ("end", {}),
+}
+
+
+def convert(store: Store) -> None:
+    _convert_events(store)
+    older = [store.file("observations-archive", name) for name in files.names(store.file("observations-archive"))]
+    for path in filter(os.path.isfile, [store.file("observations.md"), *older]):
+        lines = files.read_bytes(path).decode(errors="replace").splitlines(keepends=True)
+        files.update(path, "".join(redact(line.rstrip("\n")) + "\n" for line in lines))
+    if known := sessions.read(store):
+        sessions.save(store, [{name: _clean(value) for name, value in session.items()} for session in known])
+
+
+def _convert_events(store: Store) -> None:
+    """Hooks go on appending meanwhile, so the log is first moved aside. Pending parts have fixed names."""
+    sealed = store.file(SEALED)
+    if not os.path.exists(sealed) and any("hook" in record for record in jsonl.read(events.live(store))):
+        with Lock(store.file(".events.lock"), events.SEAL_SECONDS):
+            os.rename(events.live(store), sealed)
+    records = jsonl.read(sealed)
+    cursor = jsonl.read_state(store.file(".observer_state.json")).get("last_event_id")
+    seen = next((n + 1 for n, record in enumerate(records) if cursor and record.get("id") == cursor), 0)
+    observed = [*_dropped_turns(store, records), *_converted(records[:seen])]
+    kept = events.ids(store) if observed else set()
+    events.keep(store, [event for event in observed if event["id"] not in kept], durable=True)
+    pending = _converted(records[seen:])
+    for start in range(0, len(pending), events.PART_EVENTS):
+        part = store.file("events", events.NEW, f"0-{start:09}.jsonl")
+        files.write(part, jsonl.dump(pending[start : start + events.PART_EVENTS]))
+    files.remove(store.file("ai-text-log.jsonl"))
+    files.remove(sealed)
+
+
+def _dropped_turns(store: Store, records: list[Record]) -> list[Record]:
+    """1.0 trimmed its events, but never its log of replies."""
+    oldest = min(filter(None, (sessions.moment(record.get("ts")) for record in records)), default=time.time())
+    older = (
+        log for log in jsonl.read(store.file("ai-text-log.jsonl")) if (sessions.moment(log.get("ts")) or 0) < oldest
+    )
+    turns = (
+        {**log, "id": f"{log.get('id')} {hook}", "hook": hook, "payload": {**log, "text": log.get("response_text")}}
+        for log in older
+        for hook in ("beforeSubmitPrompt", "afterAgentResponse")
+    )
+    return _converted(list(turns))
+
+
+def _converted(records: list[Record]) -> list[Record]:
+    return events.valid([_event(record) if "hook" in record else record for record in records])
+
+
+def _event(old: Record) -> Record:
+    """Empty for an event that says nothing worth keeping."""
+    payload = old["payload"] if isinstance(old.get("payload"), dict) else {}
+    kind, names = KINDS.get(str(old["hook"]), ("", {}))
+    texts = {new: payload[name] for new, name in names.items() if isinstance(payload.get(name), str)}
+    fields = {name: redact(text)[: events.LONGEST[name]] for name, text in texts.items() if text}
+    if not kind or (names and not fields) or denied(fields.get("path", ""), DEFAULT_DENYLIST, user_home()):
+        return {}
+    said = {"tool": str(old.get("source") or ""), "session": str(old.get("conversation_id") or "")}
+    return {"id": digest(str(old.get("id"))), "at": sessions.moment(old.get("ts")), "kind": kind, **said, **fields}
+
+
+def _clean(value: object) -> object:
+    return redact(value) if isinstance(value, str) else value
