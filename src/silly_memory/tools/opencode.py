@@ -29,11 +29,11 @@ def parse(payload: dict[str, Any]) -> Call | None:
         found.agent = text(payload, "agent_id")
         found.source = text(payload, "session_source") or "startup"
         found.failed = payload["exit"] != 0 if "exit" in payload else None
-        found.text = _unquoted(found.text) if "prompt" in payload else found.text
+        found.text = unquoted(found.text) if "prompt" in payload else found.text
     return found
 
 
-def _unquoted(prompt: str) -> str:
+def unquoted(prompt: str) -> str:
     """`opencode run "a b"` wraps its argument in quotes, and escapes the ones inside."""
     inner = prompt[1:-1]
     wrapped = len(prompt) > 1 and prompt[0] == prompt[-1] == '"' and '"' not in inner.replace('\\"', "")

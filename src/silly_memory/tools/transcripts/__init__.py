@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from silly_memory.tools.claude_code import NAME
 from silly_memory.tools.transcripts import claude_code, codex, gemini, opencode, plain
 from silly_memory.tools.transcripts.base import Reader
 from silly_memory.tools.transcripts.records import opening
@@ -24,4 +25,4 @@ def reader_for(path: Path) -> Reader | None:
 
 def own_notes(root: str) -> dict[str, Path]:
     """The folders in which tools keep memory pages of their own for the project at `root`."""
-    return {claude_code.TOOL: claude_code.memory_folder(root)}
+    return {NAME: claude_code.memory_folder(root)}

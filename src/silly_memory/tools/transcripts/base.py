@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -42,10 +41,6 @@ class Reader(Protocol):
         """The conversations in a file, without those of subagents."""
 
 
-def configured(variable: str, default: str) -> Path:
-    return Path(os.environ.get(variable) or default).expanduser()
-
-
 def spoken(turns: Iterable[Turn]) -> Iterator[Turn]:
     """What the hooks would have kept: the user's own words, and the last reply before the next prompt."""
     reply = None
@@ -56,7 +51,7 @@ def spoken(turns: Iterable[Turn]) -> Iterator[Turn]:
         if reply:
             yield reply
         reply = None
-        if words := own_words(turn.text).strip():
+        if words := own_words(turn.text):
             yield turn._replace(text=words)
     if reply:
         yield reply

@@ -7,20 +7,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from silly_memory.tools.transcripts.base import ASSISTANT, USER, Transcript, Turn, Warn, configured, spoken
+from silly_memory.tools.claude_code import NAME, wiring
+from silly_memory.tools.transcripts.base import ASSISTANT, USER, Transcript, Turn, Warn, spoken
 from silly_memory.tools.transcripts.records import at, blocks, moment, records, string, text_of
 
 if TYPE_CHECKING:
     from silly_memory.store.jsonl import Record
 
-TOOL = "claude-code"
 NOT_SPOKEN = ("isSidechain", "isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "isApiErrorMessage")
-# Slash commands, `!` commands, their output and interruptions are all stored as messages from the user.
-HOST_TEXT = re.compile(r"\s*(<(command-|local-command-|bash-|ide_|teammate-message)|\[Request interrupted by user)")
+INTERRUPTION = "[Request interrupted by user"
 
 
 def _projects() -> Path:
-    return configured("CLAUDE_CONFIG_DIR", "~/.claude") / "projects"
+    return Path(wiring().folder, "projects")
 
 
 def paths() -> Iterator[Path]:
@@ -37,7 +36,7 @@ def recognises(path: Path, opening: list[Record]) -> bool:
 
 def read(path: Path, warn: Warn) -> Iterator[Transcript]:
     folder = next(filter(None, (string(record, "cwd") for record in records(path))), "")
-    yield Transcript(TOOL, folder, spoken(_turns(path)))
+    yield Transcript(NAME, folder, spoken(_turns(path)))
 
 
 def _turns(path: Path) -> Iterator[Turn]:
@@ -62,4 +61,4 @@ def _said(record: Record) -> tuple[str, str] | None:
 def _typed(record: object, content: object) -> str:
     if at(record, "isMeta") or string(record, "origin", "kind") not in ("", "human"):
         return ""
-    return text_of([block for block in blocks(content) if not HOST_TEXT.match(string(block, "text"))])
+    return text_of([block for block in blocks(content) if not string(block, "text").startswith(INTERRUPTION)])

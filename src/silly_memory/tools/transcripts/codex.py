@@ -9,20 +9,20 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from silly_memory.tools.transcripts.base import ASSISTANT, USER, Transcript, Turn, Warn, configured, spoken
+from silly_memory.tools.codex import NAME, wiring
+from silly_memory.tools.transcripts.base import ASSISTANT, USER, Transcript, Turn, Warn, spoken
 from silly_memory.tools.transcripts.records import at, moment, records, string, text_of
 
 if TYPE_CHECKING:
     from silly_memory.store.jsonl import Record
 
-TOOL = "codex"
 SPEAKERS = {"UserMessage": USER, "AgentMessage": ASSISTANT, "user_message": USER, "agent_message": ASSISTANT}
 AFTER_EDITOR_CONTEXT = "## My request for Codex:"
 
 
 def paths() -> Iterator[Path]:
     for folder in ("sessions", "archived_sessions"):
-        yield from (configured("CODEX_HOME", "~/.codex") / folder).rglob("rollout-*.jsonl")
+        yield from Path(wiring().folder, folder).rglob("rollout-*.jsonl")
 
 
 def recognises(path: Path, opening: list[Record]) -> bool:
@@ -32,7 +32,7 @@ def recognises(path: Path, opening: list[Record]) -> bool:
 def read(path: Path, warn: Warn) -> Iterator[Transcript]:
     meta = next((record.get("payload") for record in records(path) if record.get("type") == "session_meta"), None)
     if meta and not at(meta, "source", "subagent") and not at(meta, "source", "internal"):
-        yield Transcript(TOOL, string(meta, "cwd"), spoken(_turns(path, string(meta, "id") or path.stem)))
+        yield Transcript(NAME, string(meta, "cwd"), spoken(_turns(path, string(meta, "id") or path.stem)))
 
 
 def _turns(path: Path, session: str) -> Iterator[Turn]:

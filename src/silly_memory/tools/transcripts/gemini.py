@@ -7,20 +7,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from silly_memory.store import files
-from silly_memory.tools.transcripts.base import ASSISTANT, USER, Transcript, Turn, Warn, configured, spoken
+from silly_memory.tools.gemini import NAME, wiring
+from silly_memory.tools.transcripts.base import ASSISTANT, USER, Transcript, Turn, Warn, spoken
 from silly_memory.tools.transcripts.records import at, blocks, moment, records, string, text_of
 
 if TYPE_CHECKING:
     from silly_memory.store.jsonl import Record
 
-TOOL = "gemini"
 SPEAKERS = {"user": USER, "gemini": ASSISTANT}
-HOST_TEXT = ("<session_context>", "<state_snapshot>", "System: Please continue.")
+HOST_TEXT = ("<state_snapshot>", "System: Please continue.")
 BEFORE_ATTACHED_FILES = "--- Content from referenced files ---"
 
 
 def paths() -> Iterator[Path]:
-    return configured("GEMINI_CLI_HOME", "~").glob(".gemini/tmp/*/chats/session-*.jsonl")
+    return Path(wiring().folder).glob("tmp/*/chats/session-*.jsonl")
 
 
 def recognises(path: Path, opening: list[Record]) -> bool:
@@ -31,7 +31,7 @@ def read(path: Path, warn: Warn) -> Iterator[Transcript]:
     header = next((record for record in records(path) if "projectHash" in record), None)
     if header and header.get("kind") != "subagent":
         folder = files.read_text(str(path.absolute().parent.parent / ".project_root")).strip()
-        yield Transcript(TOOL, folder, spoken(_turns(path, string(header, "sessionId") or path.stem)))
+        yield Transcript(NAME, folder, spoken(_turns(path, string(header, "sessionId") or path.stem)))
 
 
 def _turns(path: Path, session: str) -> Iterator[Turn]:

@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from silly_memory.store import foreign, jsonl
-from silly_memory.tools.transcripts.base import ASSISTANT, USER, Transcript, Turn, Warn, configured, spoken
+from silly_memory.tools.opencode import NAME, unquoted
+from silly_memory.tools.transcripts.base import ASSISTANT, USER, Transcript, Turn, Warn, spoken
 from silly_memory.tools.transcripts.records import moment, string, text_of
+from silly_memory.tools.wiring import config_folder
 
 if TYPE_CHECKING:
     from silly_memory.store.jsonl import Record
 
-TOOL = "opencode"
-QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"', re.DOTALL)
-
 
 def paths() -> Iterator[Path]:
-    return configured("XDG_DATA_HOME", "~/.local/share").glob("opencode/opencode*.db")
+    return Path(config_folder("XDG_DATA_HOME", "~/.local/share")).glob("opencode/opencode*.db")
 
 
 def recognises(path: Path, opening: list[Record]) -> bool:
@@ -29,7 +27,7 @@ def recognises(path: Path, opening: list[Record]) -> bool:
 
 def read(path: Path, warn: Warn) -> Iterator[Transcript]:
     for session, folder in foreign.rows(path, "session_v2", ("id", "directory"), "time_created", parent_id=None):
-        yield Transcript(TOOL, str(folder), spoken(_turns(path, str(session))))
+        yield Transcript(NAME, str(folder), spoken(_turns(path, str(session))))
 
 
 def _turns(path: Path, session: str) -> Iterator[Turn]:
@@ -37,11 +35,5 @@ def _turns(path: Path, session: str) -> Iterator[Turn]:
     for kind, created, data in foreign.rows(path, "session_message", columns, "seq", session_id=session):
         if kind in (USER, ASSISTANT):
             message = next(jsonl.parse([data]), {})
-            text = _unquoted(string(message, "text")) if kind == USER else text_of(message.get("content"))
+            text = unquoted(string(message, "text")) if kind == USER else text_of(message.get("content"))
             yield Turn(session, kind, text, moment(created))
-
-
-def _unquoted(prompt: str) -> str:
-    """`opencode run` wraps its argument in quotes, which would make the prompt read as a quotation."""
-    match = QUOTED.fullmatch(prompt)
-    return match[1].replace('\\"', '"') if match else prompt

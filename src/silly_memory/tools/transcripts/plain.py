@@ -12,7 +12,7 @@ from silly_memory.tools.transcripts.records import LONGEST_LINE, moment, numbere
 if TYPE_CHECKING:
     from silly_memory.store.jsonl import Record
 
-TOOL = "transcript"
+NAME = "transcript"
 MOST_WARNINGS = 5
 
 
@@ -25,7 +25,7 @@ def recognises(path: Path, opening: list[Record]) -> bool:
 
 
 def read(path: Path, warn: Warn) -> Iterator[Transcript]:
-    yield Transcript(TOOL, "", _turns(path, warn))
+    yield Transcript(NAME, "", _turns(path, warn))
 
 
 def _turns(path: Path, warn: Warn) -> Iterator[Turn]:

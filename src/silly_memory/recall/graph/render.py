@@ -1,0 +1,43 @@
+"""A graph answer as text or as a Mermaid flowchart."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from silly_memory.recall.excerpt import one_line
+
+if TYPE_CHECKING:
+    from silly_memory.store.jsonl import Record
+
+LONGEST_LABEL = 80
+MERMAID_SYNTAX = re.compile(r"[^\w ,.'/?!-]|(?<!\w)_|_(?!\w)")
+
+
+def tree(nodes: list[Record], via: str | None = None) -> Iterator[str]:
+    """Each fact indented under the one that led to it."""
+    for node in nodes:
+        if node["via"] == via:
+            yield _line(node)
+            yield from tree(nodes, node["id"])
+
+
+def _line(node: Record) -> str:
+    status = "" if node["status"] == "active" else f" [{node['status']}]"
+    why = f" ({one_line('; '.join(node['why']))})" if node["why"] else ""
+    return f"{'  ' * node['hops']}[{node['id']}] {one_line(node['text'])}{status}{why}"
+
+
+def mermaid(nodes: list[Record], edges: list[Record]) -> str:
+    """Ids get a prefix, since one could spell a keyword."""
+    boxes = [f'  f_{node["id"]}["{_label(node["text"])}"]' for node in nodes]
+    arrows = [
+        f'  f_{edge["from"]} {"---" if edge["linked"] else "-.-"}|"{_label("; ".join(edge["why"]))}"| f_{edge["to"]}'
+        for edge in edges
+    ]
+    return "\n".join(["flowchart LR", *boxes, *arrows])
+
+
+def _label(text: str) -> str:
+    return MERMAID_SYNTAX.sub(lambda match: f"#{ord(match[0])};", one_line(text, LONGEST_LABEL))
