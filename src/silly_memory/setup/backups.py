@@ -1,0 +1,122 @@
+"""Numbered copies of the home, each with a journal of digests and of the wiring at that time."""
+
+from __future__ import annotations
+
+import glob
+import json
+import os
+import re
+import shutil
+import time
+from contextlib import nullcontext
+from dataclasses import dataclass
+
+from silly_memory.errors import SillyMemoryError
+from silly_memory.setup.plan import digest, mode_of, on_disk
+from silly_memory.store import files, jsonl
+from silly_memory.store.home import Home, Store
+
+KEPT = 5
+JOURNAL = os.path.join(".upgrade-transaction", "backup.json")
+STORE_SECONDS = 30.0
+# Weights, indexes and bytecode can be made again, and other copies need no copy.
+LEFT_OUT = ("_embeddings", "__pycache__", "*.sqlite", "*.sqlite-*", "*.lock", f"*{files.TEMPORARY}", ".backup-*")
+_ignored = shutil.ignore_patterns(*LEFT_OUT)
+
+
+@dataclass(frozen=True, order=True)
+class Backup:
+    number: int
+    path: str
+
+    def has_journal(self) -> bool:
+        return os.path.exists(os.path.join(self.path, JOURNAL))
+
+    def verified_journal(self) -> jsonl.Record:
+        journal = jsonl.read_state(os.path.join(self.path, JOURNAL))
+        if not {"files", "wiring"} <= journal.keys():
+            raise SillyMemoryError(f"{self.path} has no readable journal, so it is not restored; pick another --target")
+        for name, expected in journal["files"].items():
+            if digest(on_disk(os.path.join(self.path, name))) != expected:
+                raise SillyMemoryError(f"{name} in {self.path} does not match its digest; pick another --target")
+        return journal
+
+
+def existing(home: Home) -> list[Backup]:
+    """Oldest first."""
+    paths = glob.glob(f"{glob.escape(home.path)}.upgrade-backup-*")
+    named = ((re.fullmatch(r"\.upgrade-backup-(\d+)-.+", path.removeprefix(home.path)), path) for path in paths)
+    return sorted(Backup(int(match[1]), path) for match, path in named if match)
+
+
+def upcoming(home: Home) -> Backup:
+    number = max((backup.number for backup in existing(home)), default=0) + 1
+    return Backup(number, f"{home.path}.upgrade-backup-{number}-{_now()}")
+
+
+def discard_path(home: Home) -> str:
+    return f"{home.path}.discard-{_now()}-{os.urandom(2).hex()}"
+
+
+def every_copy(home: Home) -> list[str]:
+    """With what 1.0 set aside, and a copy that was cut short."""
+    kinds = ("upgrade-backup-*", "discard-*", "failed-upgrade-*", "upgrade-partial")
+    return sorted(path for kind in kinds for path in glob.glob(f"{glob.escape(home.path)}.{kind}"))
+
+
+def _now() -> str:
+    return time.strftime("%Y%m%d-%H%M%S")
+
+
+def _partial(home: Home) -> str:
+    return f"{home.path}.upgrade-partial"
+
+
+def take(home: Home, target: str, wiring: jsonl.Record, stores_held: bool = False) -> None:
+    """Copy the home aside and check the copy. It gets its name only when it is whole."""
+    partial = _partial(home)
+    shutil.rmtree(partial, ignore_errors=True)
+    os.mkdir(partial, 0o700)
+    try:
+        digests = _copy_home(home, partial, set() if stores_held else {store.id for store in home.stores()})
+        files.write(os.path.join(partial, JOURNAL), json.dumps({"files": digests, "wiring": wiring}))
+        Backup(0, partial).verified_journal()
+        os.rename(partial, target)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+
+
+def _copy_home(home: Home, target: str, to_lock: set[str]) -> dict[str, str | None]:
+    digests = {}
+    for top in _children(home.path):
+        with Store(top).lock(STORE_SECONDS) if os.path.basename(top) in to_lock else nullcontext():
+            for path in worth_keeping(top):
+                name, data = os.path.relpath(path, home.path), on_disk(path)
+                if data is not None:
+                    files.write(os.path.join(target, name), data, mode=mode_of(path))
+                    digests[name] = digest(data)
+    return digests
+
+
+def worth_keeping(path: str, above: tuple[str, ...] = ()) -> list[str]:
+    """Links are followed, since a bank may be a link into a vault, but never in a circle."""
+    if os.path.isfile(path):
+        return [path]
+    real = os.path.realpath(path)
+    return [] if real in above else [file for child in _children(path) for file in worth_keeping(child, (*above, real))]
+
+
+def _children(folder: str) -> list[str]:
+    names = files.names(folder)
+    ignored = _ignored(folder, names)
+    return [os.path.join(folder, name) for name in names if name not in ignored]
+
+
+def surplus(home: Home) -> list[Backup]:
+    return existing(home)[:-KEPT]
+
+
+def prune(home: Home) -> None:
+    for backup in surplus(home):
+        files.remove(os.path.join(backup.path, JOURNAL))  # so that half a backup is never taken for a whole one
+        shutil.rmtree(backup.path)

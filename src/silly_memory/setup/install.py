@@ -1,0 +1,157 @@
+"""Install and upgrade. An upgrade is an install behind a backup."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+from dataclasses import dataclass, field, replace
+
+from silly_memory import __version__, resources, tools
+from silly_memory.embed import weights
+from silly_memory.errors import SillyMemoryError
+from silly_memory.setup import backups, change, engine, footprint, journal, manifest, probe, shell
+from silly_memory.setup.engine import Build
+from silly_memory.setup.footprint import Footprint
+from silly_memory.setup.manifest import Manifest
+from silly_memory.setup.plan import Content, Plan
+from silly_memory.store import files, layout
+from silly_memory.store.home import FORMAT, Home, network_allowed
+
+MODEL_REMEDY = (
+    "install from the full file, or run `memory weights add DIR` or `MEMORY_ALLOW_NETWORK=1 memory weights fetch`"
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    """None leaves a choice as it was made last time."""
+
+    commands: list[str]  # for the shell's completions
+    tools: list[str] | None = None
+    mcp: bool | None = None
+    shell: bool | None = None
+    statusline: bool | None = None
+    no_torch: bool = False
+    upgrade: bool = False
+    detect: bool = True
+    from_version: str = ""
+
+
+@dataclass
+class Installation:
+    build: Build
+    manifest: Manifest
+    plan: Plan = field(default_factory=Plan)
+    backup: backups.Backup | None = None
+
+
+def prepare(home: Home, request: Request) -> Installation:
+    """Work it all out, writing nothing."""
+    change.check_home(home)
+    home = Home(home.path)  # settings are read afresh
+    for store in home.stores():
+        store.format()
+    before = manifest.load(home)
+    job = Installation(Build.running(), _chosen(home, before, request))
+    program = engine.program(home, job.build, engine.site_dirs(home, before.python), request.commands)
+    engine.put(job.plan, home, program)
+    _plan_home(job, home, request)
+    job.manifest = replace(
+        footprint.converge(job.plan, job.manifest, _wanted(home, job.manifest)), build=job.build.name
+    )
+    record = {manifest.FILE: Content(job.manifest.text().encode())}
+    engine.put(job.plan, home, record)
+    engine.remove_rest(job.plan, home, {**program, **record}, before.build)
+    job.plan.check()
+    return job
+
+
+def _chosen(home: Home, before: Manifest, request: Request) -> Manifest:
+    """Tools that are wired stay wired. One that is named moves to the folder that the environment gives it now."""
+    names = {*before.tools, *(home.settings["tools"] if request.upgrade or not request.detect else ())}
+    if request.tools is None and request.detect and not (request.upgrade and names):
+        names.update(filter(is_present, tools.TOOLS))
+    folders = {name: before.wiring(name).folder for name in tools.TOOLS if name in names}
+    folders.update({name: tools.load(name).wiring().folder for name in request.tools or ()})
+    return replace(
+        before,
+        tools={name: folders[name] for name in tools.TOOLS if name in folders},
+        python=engine.interpreter(),
+        shell=before.shell if request.shell is None else request.shell,
+        statusline=before.statusline if request.statusline is None else request.statusline,
+    )
+
+
+def is_present(name: str) -> bool:
+    wiring = tools.load(name).wiring()
+    return os.path.isdir(wiring.folder) or bool(shutil.which(wiring.program))
+
+
+def _wanted(home: Home, chosen: Manifest) -> Footprint:
+    startup_files = [*footprint.blocks_on_disk(chosen), *shell.files_in_use()] if chosen.shell else []
+    wanted = Footprint(blocks=dict.fromkeys(sorted(startup_files), shell.block(home)))
+    for name in chosen.tools:
+        wanted.add_tool(name, chosen.wiring(name), home, chosen.python, chosen.statusline)
+    return wanted
+
+
+def _plan_home(job: Installation, home: Home, request: Request) -> None:
+    mcp = home.settings["mcp"] if request.mcp is None else request.mcp
+    no_torch = {"no_torch": True} if request.no_torch else {}
+    change.save_settings(job.plan, home, {"tools": list(job.manifest.tools), "mcp": mcp, **no_torch})
+    if request.mcp is False:
+        change.remove_servers(job.plan, home)
+    if not home.global_store.exists():
+        job.plan.write(home.global_store.file(".format"), f"{FORMAT}\n")
+    if not os.path.lexists(home.global_store.file(layout.PROFILE)) and not engine.version(home):
+        job.plan.write(home.global_store.file(layout.PROFILE), resources.read("shims/profile.md"))
+    # 1.0's stores are converted in place, so installing over it is an upgrade too.
+    if os.path.isdir(home.path) and (request.upgrade or engine.is_version_one(home)):
+        job.backup = backups.upcoming(home)
+        versions = {"from": request.from_version or engine.version(home) or "unknown", "to": __version__}
+        job.plan.write(home.file(change.BANNER), json.dumps({**versions, "backup": job.backup.path}) + "\n")
+
+
+def run(home: Home, request: Request, tell: change.Tell) -> Installation:
+    if not journal.is_pending(home):
+        prepare(home, request)  # a refusal comes before even the lock is written
+    with change.exclusive(home, tell):
+        job = prepare(home, request)
+        if job.backup:
+            tell(f"Backing up to {job.backup.path}")
+            backups.take(home, job.backup.path, footprint.observe(manifest.load(Home(home.path))).record())
+        _apply(home, job)
+        backups.prune(home)
+        _add_model(home, job)
+        change.publish(home, tell)
+    return job
+
+
+def _apply(home: Home, job: Installation) -> None:
+    with journal.applied(home, job.plan):
+        os.chmod(home.path, 0o700)
+        engine.compile_build(home, job.build.name, job.manifest.python)
+        engine.try_out(home, "--version")
+        for name in job.manifest.tools if job.backup else ():
+            if problem := probe.fire(home, name, job.manifest.wiring(name)):
+                raise SillyMemoryError(f"the new build does not work in {name}: {problem}")
+
+
+def _add_model(home: Home, job: Installation) -> None:
+    """Memory works without the model, so nothing here can fail the install."""
+    try:
+        if os.environ.get("MEMORY_SKIP_MODEL_DOWNLOAD") != "1":
+            _copy_model(home, job.build)
+    except (SillyMemoryError, OSError) as error:
+        job.plan.notes.append(f"The model was not installed: {error}.")
+    if weights.state(home.weights) != "ok":
+        job.plan.notes.append(f"Without the model, recall goes by keyword only. To add it: {MODEL_REMEDY}.")
+
+
+def _copy_model(home: Home, build: Build) -> None:
+    model = build.model()
+    if model and model != files.read_bytes(weights.path(home.weights)):
+        weights.install(home.weights, model)
+    elif not model and network_allowed() and weights.state(home.weights) != "ok":
+        engine.try_out(home, "weights", "fetch")

@@ -1,0 +1,106 @@
+"""`.installed-artifacts.json`: what we own outside the home, so that nothing else is ever changed or removed."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shlex
+from dataclasses import asdict, dataclass, field, replace
+
+from silly_memory import tools
+from silly_memory.setup import hook_settings
+from silly_memory.setup.hook_settings import Fragment
+from silly_memory.setup.plan import digest, on_disk
+from silly_memory.store import files, jsonl
+from silly_memory.store.home import Home, user_home
+from silly_memory.tools.wiring import Wiring
+
+FILE = ".installed-artifacts.json"
+VERSION = 2
+EDITABLE = (".md", ".mdc")  # rules and skills; shims and plugins are always ours to rewrite
+
+
+@dataclass
+class Manifest:
+    build: str = ""
+    python: str = ""
+    shell: bool = True
+    statusline: bool = False
+    tools: dict[str, str] = field(default_factory=dict)  # name: the config folder that it was wired in
+    files: dict[str, dict[str, str]] = field(default_factory=dict)  # path: {sha256, tool}
+    fragments: dict[str, Fragment] = field(default_factory=dict)
+    blocks: list[str] = field(default_factory=list)  # shell start-up files
+    folders: list[str] = field(default_factory=list)  # those that we made
+
+    def text(self) -> str:
+        return json.dumps({"version": VERSION, "user": user_home(), **asdict(self)}, indent=2) + "\n"
+
+    def owns(self, path: str) -> bool:
+        """Whether the file is still as we wrote it."""
+        return path in self.files and digest(on_disk(path)) == self.files[path]["sha256"]
+
+    def wiring(self, name: str) -> Wiring:
+        """A tool stays in its folder, even when the variable that named the folder is not set now."""
+        wiring, folder = tools.load(name).wiring(), self.tools.get(name, "")
+        return _moved(wiring, folder) if os.path.isdir(folder) and folder != wiring.folder else wiring
+
+
+def _moved(wiring: Wiring, folder: str) -> Wiring:
+    def move(path: str) -> str:
+        return folder + path.removeprefix(wiring.folder) if path.startswith(wiring.folder + os.sep) else path
+
+    old, new = (json.dumps(shlex.quote(shim)) for shim in (wiring.shim, move(wiring.shim)))
+    paths = {
+        "folder": folder,
+        "skills": move(wiring.skills),
+        "shim": move(wiring.shim),
+        "settings": move(wiring.settings),
+    }
+    hooks = json.loads(json.dumps(wiring.hooks).replace(old, new))
+    return replace(wiring, **paths, hooks=hooks, files={move(path): name for path, name in wiring.files.items()})  # type: ignore[arg-type]
+
+
+def programs(wiring: Wiring) -> list[str]:
+    """The tool's shim or plugin."""
+    return [path for path in (wiring.shim, *wiring.files) if path and not path.endswith(EDITABLE)]
+
+
+def is_marked(path: str) -> bool:
+    return bool(re.search(rb"(?i)silly.memory", files.read_bytes(path)))
+
+
+def load(home: Home) -> Manifest:
+    record = jsonl.read_state(home.file(FILE))
+    try:
+        manifest = _parse(record) if record.pop("version", None) == VERSION else _parse_version_one(record)
+    except (TypeError, KeyError, AttributeError):
+        manifest = Manifest()
+    for name in home.settings["tools"]:
+        if name in tools.TOOLS and name not in manifest.tools:
+            _discover(manifest, name)
+    return manifest
+
+
+def _parse(record: jsonl.Record) -> Manifest:
+    if record.pop("user") != user_home():
+        return Manifest()  # the home was copied here, and the paths are another account's
+    return Manifest(**{**record, "fragments": {path: Fragment(**part) for path, part in record["fragments"].items()}})
+
+
+def _parse_version_one(record: jsonl.Record) -> Manifest:
+    folders = tuple(tools.load(name).wiring().folder + os.sep for name in tools.TOOLS)
+    here = {path: entry for path, entry in record["files"].items() if path.startswith(folders)}
+    return Manifest(files={path: {"sha256": e["sha256"], "tool": e.get("tool") or ""} for path, e in here.items()})
+
+
+def _discover(manifest: Manifest, name: str) -> None:
+    """Take in wiring that 1.0 left, or whose record was lost."""
+    wiring = manifest.wiring(name)
+    for path in filter(is_marked, programs(wiring)):
+        manifest.tools[name] = wiring.folder
+        manifest.files.setdefault(path, {"sha256": str(digest(on_disk(path))), "tool": name})
+    if name in manifest.tools and wiring.settings:
+        manifest.fragments[wiring.settings] = Fragment(
+            wiring.shim, hook_settings.ours(wiring.settings, wiring.shim), wiring.defaults
+        )

@@ -1,0 +1,20 @@
+"""A real event through a tool's installed shim. The hook parses it, stores nothing and answers with the tool's name."""
+
+from __future__ import annotations
+
+import json
+
+from silly_memory import tools
+from silly_memory.setup import engine
+from silly_memory.store import jsonl
+from silly_memory.store.home import Home
+from silly_memory.tools.wiring import Wiring
+
+
+def fire(home: Home, name: str, wiring: Wiring) -> str:
+    """What is wrong, if anything. A plugin needs its tool to run, so for one we run the command that it would."""
+    command = [wiring.shim] if wiring.shim else [home.command, "hook", "--tool", name]
+    done = engine.run(home, *command, stdin=json.dumps(tools.load(name).PROBE), SILLY_MEMORY_PROBE="1")
+    if list(jsonl.parse([done.stdout.encode()])) == [{"probe": name}]:
+        return ""
+    return f"{command[0]} did not answer a test event" + (f" ({done.stderr.strip()[-200:]})" if done.stderr else "")

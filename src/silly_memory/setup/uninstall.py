@@ -1,0 +1,87 @@
+"""Removing what we installed and the user has not changed. Memory stays, unless it is purged."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from dataclasses import dataclass, field, replace
+
+from silly_memory.setup import backups, change, engine, footprint, journal, manifest
+from silly_memory.setup.footprint import Footprint
+from silly_memory.setup.manifest import Manifest
+from silly_memory.setup.plan import Plan
+from silly_memory.store import files
+from silly_memory.store.home import Home
+from silly_memory.store.project import MARKER, projects, read_marker
+
+MARKS = (change.BANNER, ".first-run-seen", ".install.lock", ".upgrade.lock")
+
+
+@dataclass(frozen=True)
+class Request:
+    tools: list[str] | None = None  # unwire only these, and keep the program
+    shell: bool = False
+    backups: bool = False
+    cache: bool = False
+    purge: bool = False
+
+
+@dataclass
+class Removal:
+    plan: Plan = field(default_factory=Plan)
+    trees: list[str] = field(default_factory=list)  # deleted for good, after the plan has been applied
+
+
+def prepare(home: Home, request: Request) -> Removal:
+    """Work it all out, writing nothing."""
+    change.check_home(home)
+    home, job = Home(home.path), Removal()
+    installed = manifest.load(home)
+    if request.tools:
+        _plan_tools(job.plan, home, installed, request.tools)
+    else:
+        _plan_everything(job.plan, home, installed, request)
+    job.trees += backups.every_copy(home) if request.backups or request.purge else []
+    job.trees += filter(os.path.isdir, [home.path] if request.purge else [home.weights] if request.cache else [])
+    job.plan.check()
+    return job
+
+
+def _plan_tools(plan: Plan, home: Home, installed: Manifest, names: list[str]) -> None:
+    staying = {name: folder for name, folder in installed.tools.items() if name not in names}
+    settings, now = [installed.wiring(name).settings for name in staying], footprint.observe(installed)
+    own = {path: file for path, file in now.files.items() if file.tool in staying}
+    fragments = {path: fragment for path, fragment in now.fragments.items() if path in settings}
+    left = footprint.converge(plan, installed, Footprint(own, fragments, now.blocks))
+    if installed.tools:
+        plan.write(home.file(manifest.FILE), replace(left, tools=staying).text())
+        change.save_settings(plan, home, {"tools": list(staying)})
+    change.remove_servers(plan, home, names)
+
+
+def _plan_everything(plan: Plan, home: Home, installed: Manifest, request: Request) -> None:
+    from silly_memory.runtime.publish import withdrawals
+
+    blocks = {} if request.shell or request.purge else footprint.blocks_on_disk(installed)
+    footprint.converge(plan, installed, Footprint(blocks=blocks))
+    plan.notes += [f"The block in {path} now does nothing; --remove-shell takes it out." for path in blocks]
+    change.remove_servers(plan, home)
+    for project in projects(home):
+        change.put_all(plan, withdrawals(project))
+        if request.purge and read_marker(project.root) == project.store.id:
+            marker = os.path.join(project.root, MARKER)
+            change.put_all(plan, dict.fromkeys([marker, os.path.join(os.path.dirname(marker), ".gitignore")]))
+            plan.spare_folders.add(os.path.dirname(marker))
+    engine.remove_rest(plan, home, {})
+    change.put_all(plan, dict.fromkeys(map(home.file, MARKS)))
+
+
+def run(home: Home, request: Request, tell: change.Tell) -> Removal:
+    with change.exclusive(home, tell):
+        job = prepare(home, request)
+        with journal.applied(home, job.plan):
+            pass
+        for tree in job.trees:
+            shutil.rmtree(os.path.realpath(tree))
+            files.remove(tree)  # it may have been a link
+    return job
