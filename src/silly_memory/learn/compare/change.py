@@ -3,146 +3,132 @@
 from __future__ import annotations
 
 from silly_memory.learn.compare import rivals
+from silly_memory.learn.compare.difference import Difference
 from silly_memory.learn.compare.verdicts import CONFLICTS, REPLACES, UNRELATED
 from silly_memory.learn.compare.word import CLOCK, CODE, DAY, NAME, NUMBER, PERSON, THING, at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from silly_memory.learn.compare.clause import Clause
+    from silly_memory.learn.compare.rivals import Dispute
     from silly_memory.learn.compare.word import Word
 
 MOST_LEFT_OUT = 2
 
 
-class Subjects:
-    """What each clause is about, once the values in dispute are set aside."""
-
-    def __init__(self, old: Clause, new: Clause, disputed: list[Word], also: set[str]) -> None:
-        aside = {word.term for word in disputed} | also
-        implied = {term for word in disputed for group in word.groups for term in group.implied}
-        implied |= old.implied & new.implied
-        self.shared = (old.terms & new.terms) - aside
-        self.anchored = bool(self.shared & old.telling) or any(
-            w.has("attribute") and w.term in self.shared for w in old.words
-        )
-        self.only_old = old.telling - new.terms - aside - implied
-        self.only_new = new.telling - old.terms - aside - new.agent
-        if not self.only_old:
-            self.only_new -= implied
-        self.same = not self.only_old and not self.only_new
-        self.apart = bool(self.only_old and self.only_new)
-
-
 def judge(old: Clause, new: Clause, changed: bool) -> str:
     """`changed` says that the new statement tells of a change somewhere, if not in this clause."""
-    if old.has("history") or new.has("history"):
+    if old.has("history") or new.has("history") or (old.negated and new.negated):
         return UNRELATED
-    if old.negated != new.negated:
+    if old.negated or new.negated:
         return _denial(old, new, changed)
-    if old.negated:
-        return UNRELATED
-    rejected = {word.term for word in new.dropped if word.telling} - new.terms
-    if rejected and (rejected - new.implied or rejected) <= old.terms and not new.successor <= old.terms:
+    rejected = [word for word in new.dropped if word.names_subject and word.term not in new.terms]
+    if rejected and all(word.term in old.terms for word in rejected) and not new.successor <= old.terms:
         return _rejection(old, new, rejected)
     return _other_value(old, new, changed)
 
 
 def _denial(old: Clause, new: Clause, changed: bool) -> str:
-    subjects = Subjects(old, new, [], set())
-    if subjects.only_new or not subjects.anchored:
+    difference = Difference(old, new)
+    if difference.only_new or not difference.shared:
         return UNRELATED
-    if subjects.same:
-        # "Never edit the lock file" and "keep the lock file" differ in more than their sign.
-        verbs_differ = old.terms - new.terms and new.terms - old.terms
+    if difference.same:
         return (
-            UNRELATED if verbs_differ and not changed else REPLACES if changed or old.terms == new.terms else CONFLICTS
+            REPLACES
+            if changed or old.terms == new.terms
+            else CONFLICTS
+            if old.has("minor") == new.has("minor")
+            else UNRELATED
         )
     if not (new.negated and changed):
         return UNRELATED
-    values = {word.term for word in old.values}
-    ended_value = new.telling - old.implied <= values and len(subjects.only_old) <= MOST_LEFT_OUT + 1
-    return REPLACES if ended_value or subjects.only_old <= values else CONFLICTS
+    # "We dropped Redis" ends "sessions are in Redis", and "the sync is cancelled" ends "the sync is on Monday".
+    ends_value = difference.shared <= {word.term for word in old.values}
+    ends_subject = all(word in old.values for word in difference.only_old)
+    return REPLACES if ends_subject or (ends_value and len(difference.only_old) <= MOST_LEFT_OUT) else CONFLICTS
 
 
-def _rejection(old: Clause, new: Clause, rejected: set[str]) -> str:
-    successors = [word for word in new.values if any(rivals.are_rivals(word, other) for other in new.dropped)]
-    aside = rejected | ({word.term for word in successors} or new.successor)
-    subjects = Subjects(old, new, [*new.dropped, *successors], aside)
-    if subjects.apart:
+def _rejection(old: Clause, new: Clause, rejected: list[Word]) -> str:
+    """The new clause names what it turns down: "from MySQL to Postgres"."""
+    successors = {word.term for word in new.values if any(rivals.are_rivals(word, other) for other in rejected)}
+    terms = {word.term for word in rejected}
+    groups = [group for word in rejected for group in word.groups]
+    difference = Difference(old, new, terms | (successors or new.successor) | new.agent, groups)
+    if difference.apart or not (difference.shared or any(word.kind != NUMBER for word in rejected)):
         return UNRELATED
-    is_value = any(word.term in rejected for word in old.values)
-    if subjects.same or (subjects.only_old and is_value and _covers(old, subjects, rejected)):
-        return REPLACES
-    return CONFLICTS if subjects.anchored or not all(word.kind == NUMBER for word in new.dropped) else UNRELATED
+    values = [word for word in old.values if word.term in terms]
+    return REPLACES if difference.same or (values and _covers(old, difference, values)) else CONFLICTS
 
 
 def _other_value(old: Clause, new: Clause, changed: bool) -> str:
-    before, after = rivals.disputed(old, new)
-    if not before or rivals.count_questions(before, after) > 1:
+    dispute = rivals.Dispute(old, new)
+    if dispute.questions != 1:
         return UNRELATED
-    subjects = Subjects(old, new, before + after, rivals.details(old, new, before, after) if changed else set())
-    if subjects.apart or not (subjects.anchored or before[0].kind == THING):
+    aside = dispute.terms | (dispute.details(old, new) | new.agent if changed else set())
+    difference = Difference(old, new, aside, dispute.groups)
+    if difference.apart or not (difference.shared or dispute.groups):
         return UNRELATED
-    if new.has("switch", "adjust", "handover") or (changed and not old.has("plural") and not new.has("plural")):
-        return _told(old, new, subjects, before, after)
-    return _untold(old, new, subjects, before, after) if subjects.same else UNRELATED
+    if not new.has("switch", "adjust", "handover") and _can_both_hold(old, new, dispute):
+        return UNRELATED
+    if changed:
+        return _told(old, new, difference, dispute)
+    return _untold(old, new, difference, dispute) if difference.same else UNRELATED
 
 
-def _told(old: Clause, new: Clause, subjects: Subjects, before: list[Word], after: list[Word]) -> str:
-    """The new clause says that something changed. Is it this?"""
-    if before[0].kind == THING:
-        groups = rivals.common_groups(before, after)
-        if new.has("adjust") and not new.has("switch") and any(word.has("version") for word in new.values):
-            return UNRELATED
-        if not groups:
-            return REPLACES if subjects.same and subjects.anchored and new.has("switch") else UNRELATED
-        if all(group.at_once == "many" for group in groups):
-            asked = new.has("switch") or any(group.implied & subjects.shared for group in groups)
-            return (
-                REPLACES if subjects.same and subjects.shared and asked else CONFLICTS if subjects.same else UNRELATED
-            )
-    if subjects.same or (subjects.only_old and _covers(old, subjects, {word.term for word in before})):
+def _can_both_hold(old: Clause, new: Clause, dispute: Dispute) -> bool:
+    """One supports many browsers and is out on many days, but an amount has one value."""
+    amount = dispute.kind == NUMBER and not dispute.before[0].has("version")
+    return not amount and (old.has("plural") or new.has("plural"))
+
+
+def _told(old: Clause, new: Clause, difference: Difference, dispute: Dispute) -> str:
+    """The new statement says that something changed. Is it this?"""
+    if dispute.loose:
+        # "Uses X" and "now uses Y" are parallel only for one stated purpose.
+        via = dispute.before[0].via
+        parallel = new.has("switch") or old.has("for") or (via == dispute.after[0].via and not via.startswith("us"))
+        return REPLACES if difference.same and difference.shared and parallel else UNRELATED
+    if dispute.groups and new.has("adjust") and any(word.has("version") for word in new.values):
+        return UNRELATED  # "We upgraded to MySQL 8" is about a MySQL that was there already.
+    if dispute.at_once == {"many"}:
+        only_one = new.has("switch") or (difference.shared and not old.has("having"))
+        return UNRELATED if not difference.same else REPLACES if only_one else CONFLICTS
+    if difference.same or _covers(old, difference, dispute.before):
         return REPLACES
-    return CONFLICTS if len(subjects.only_old | subjects.only_new) <= MOST_LEFT_OUT else UNRELATED
+    return CONFLICTS if len(difference.only_old + difference.only_new) <= MOST_LEFT_OUT else UNRELATED
 
 
-def _covers(old: Clause, subjects: Subjects, disputed: set[str]) -> bool:
+def _covers(old: Clause, difference: Difference, values: list[Word]) -> bool:
     """Whether a change told in fewer words is about the old clause: "the timeout" for "the request timeout"."""
-    left_out = [index for index, word in enumerate(old.words) if word.term in subjects.only_old]
-    if len(left_out) > MOST_LEFT_OUT or any(old.words[i].has("scope") or old.words[i].kind for i in left_out):
+    left_out = difference.only_old
+    if difference.only_new or len(left_out) > MOST_LEFT_OUT or any(word.kind or word.has("scope") for word in left_out):
         return False
-    values = [word for word in old.values if word.term in disputed]
-    if all(word.kind == THING or word.has("version") for word in values):
-        return not any(word.has("destination") for word in values) or subjects.anchored
+    if all(word.kind == THING or word.has("version") for word in values) and not difference.shared:
+        return not any(word.via in ("to", "into", "against") for word in values)
     # A word after a shared one makes it another thing: "standup notes" are not the standup.
-    return subjects.anchored and all(
-        at(old.words, index + 1).term in subjects.shared or at(old.words, index - 1).kind == NUMBER
-        for index in left_out
-    )
+    places = [old.words.index(word) for word in left_out]
+    return all(at(old.words, i + 1).term in difference.shared or at(old.words, i - 1).kind == NUMBER for i in places)
 
 
-def _untold(old: Clause, new: Clause, subjects: Subjects, before: list[Word], after: list[Word]) -> str:
+def _untold(old: Clause, new: Clause, difference: Difference, dispute: Dispute) -> str:
     """Nothing says that anything changed, so the two must be unable to hold at once."""
-    if (
-        old.has("plural", "past")
-        or new.has("plural", "past")
-        or (old.terms - new.terms - old.telling and new.terms - old.terms - new.telling)
-    ):
+    values = dispute.before + dispute.after
+    if dispute.loose or old.has("past") or new.has("past") or any(word.has("tentative") for word in values):
         return UNRELATED
+    if not difference.exact:
+        return CONFLICTS if difference.shared else UNRELATED
     single = old.has("attribute") and new.has("attribute")
-    stated = all(any(word.has("stated") for word in side) for side in (before, after))
-    kind = before[0].kind
-    if kind == THING:
-        at_once = {group.at_once for group in rivals.common_groups(before, after)}
-        if "one" in at_once or ("purpose" in at_once and subjects.anchored):
+    stated = all(any(word.has("stated") for word in side) for side in (dispute.before, dispute.after))
+    if dispute.kind == THING:
+        if "one" in dispute.at_once or ("purpose" in dispute.at_once and difference.shared):
             return REPLACES
-        return CONFLICTS if at_once and subjects.anchored else UNRELATED
-    if kind == PERSON:
+        return CONFLICTS if difference.shared else UNRELATED
+    if dispute.kind == PERSON:
         return REPLACES if old.has("role") and new.has("role") else UNRELATED
-    if kind in (CODE, NAME):
+    if dispute.kind in (CODE, NAME):
         return REPLACES if single and stated else CONFLICTS if single or stated else UNRELATED
-    if {word.unit for word in before if word.telling}.isdisjoint(word.unit for word in after) and kind == DAY:
+    if dispute.kind in (DAY, CLOCK) and old.has("indefinite"):
         return UNRELATED
-    if single or stated or all(word.has("version") for word in before + after):
+    if single or stated or all(word.has("version") for word in values):
         return REPLACES
-    return CONFLICTS if kind in (DAY, CLOCK) or before[0].unit else UNRELATED
+    return CONFLICTS if dispute.kind in (DAY, CLOCK) or values[0].unit else UNRELATED

@@ -7,6 +7,8 @@ from silly_memory.learn.compare.lexicon import lexicon
 from silly_memory.learn.compare.word import NUMBER, PERSON, Word, at
 
 CHANGES = ("switch", "adjust", "handover")
+ONWARD = ("for", "with", "to")
+ENDINGS_WITH_SUCCESSOR = ("dropped for", "ditched for", "moved off to", "moved away from to", "migrated off to")
 
 
 class Clause:
@@ -23,8 +25,10 @@ class Clause:
         self.values = slots.values(self.words)
         self.terms = {word.term for word in self.words if word.term}
         self.telling = {word.term for word in self.words if word.telling}
+        # "Ana took over billing" and "Ana runs billing" leave open whether she owns, leads or manages it.
+        runs = any(word.has("duty") and word.has("light") for word in self.words)
+        self.in_charge = self.has("handover") or (runs and any(word.kind == PERSON for word in self.values[:1]))
         self.agent = _agent(self.words)
-        self.implied = {term for word in self.words for group in word.groups for term in group.implied}
 
     def has(self, *roles: str) -> bool:
         return not self.roles.isdisjoint(roles)
@@ -34,19 +38,22 @@ def _settle_verbs(words: list[Word]) -> None:
     """Decide, from their neighbours, the words that only sometimes tell of a change."""
     for index, word in enumerate(words):
         previous, rest = at(words, index - 1), words[index + 1 : index + 9]
+        opens = not any(w.term for w in words[:index])
         to_number = any(a.text == "to" and b.kind == NUMBER for a, b in zip(rest, rest[1:]))
+        if previous.text in ("the", "our", "my"):
+            word.roles.discard("plural")
         if word.has("switch", "adjust", "ending") and previous.has("habit") and not word.text.endswith("ing"):
             if word.text not in ("gone", "no longer", "done with", "deprecated", "cancelled", "canceled"):
                 word.term, word.roles = lexicon().term(word.text), set()  # "Logs are moved to S3" is a routine.
         elif word.text in ("cut", "dropped", "bump", "raise", "lower", "increase", "reduce") and to_number:
             word.term, word.roles = "", {"adjust"}
-        elif word.text in ("move", "switch", "migrate", "replace", "swap") and not any(w.term for w in words[:index]):
+        elif word.text in ("move", "switch", "migrate", "replace", "swap") and opens:
             word.term, word.roles = "", {"switch"}
         elif (
             word.text == "new" and not any(w.has("indefinite") for w in words) and at(rest, 0).has("role", "attribute")
         ):
             word.roles.add("lately")
-        elif (word.text == "left" and previous.kind == PERSON and not rest) or (word.text == "stop" and not index):
+        elif (word.text == "left" and previous.kind == PERSON and not rest) or (word.text == "stop" and opens):
             word.term, word.roles = "", {"ending"}
         elif word.text == "off" and previous.has("copula") and not any(w.term for w in rest):
             word.roles = {"negation"}
@@ -80,7 +87,9 @@ def _opens_rejection(words: list[Word], index: int) -> bool:
         return (at(words, index - 1).has("stop") and any(w.term for w in before)) or after_value
     if at(words, index + 1).text in ("by", "with", "to", "from"):
         return False
-    return word.has("ending") or word.text.startswith(("replac", "swap", "supersede", "renamed"))
+    if word.text == "renamed":
+        return at(words, index + 1).text not in ("the", "our")
+    return word.has("ending") or word.text.startswith(("replac", "swap", "supersede"))
 
 
 def _closes_rejection(word: Word, begun: bool) -> bool:
@@ -90,8 +99,8 @@ def _closes_rejection(word: Word, begun: bool) -> bool:
 def _leads_on(verb: Word, following: Word) -> bool:
     """ "Dropped X for Y" names a successor; "dropped X" alone is a plain negation."""
     if verb.has("ending"):
-        return following.has("favour") or (following.text == "for" and verb.text in ("dropped", "ditched"))
-    return following.text in ("for", "with", "to")
+        return following.has("favour") or f"{verb.text} {following.text}" in ENDINGS_WITH_SUCCESSOR
+    return following.text in ONWARD
 
 
 def _subject_start(words: list[Word], index: int) -> int:
@@ -101,7 +110,8 @@ def _subject_start(words: list[Word], index: int) -> int:
 def _successor(words: list[Word], start: int, end: int) -> set[str]:
     """The phrase that takes the place of the rejected one."""
     after = words[end:]
-    onward = words[start].text == "from" or words[start].has("switch", "ending") or at(after, 0).has("switch")
+    onward = words[start].text == "from" or at(after, 0).has("switch", "favour") or at(after, 0).text in ONWARD
+    onward &= not words[start].has("rather")
     found: set[str] = set()
     for word in after if onward and any(w.term for w in after) else reversed(words[:start]):
         if word.term:

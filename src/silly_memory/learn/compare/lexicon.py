@@ -11,7 +11,9 @@ IRREGULAR = {
     "ran": "run", "went": "go", "goes": "go", "kept": "keep", "wrote": "write", "written": "write", "sent": "send",
     "built": "build", "took": "take", "taken": "take", "gave": "give", "given": "give", "made": "make", "held": "hold",
     "chose": "choose", "chosen": "choose", "paid": "pay", "told": "tell", "said": "say", "broken": "break",
+    "going": "go", "doing": "do", "using": "use", "used": "use", "thrown": "throw", "led": "lead", "spent": "spend",
 }  # fmt: skip
+NOUNS = ("setting", "planning", "staging", "building", "training", "booking", "marketing", "accounting", "production")
 
 
 class Group:
@@ -33,12 +35,12 @@ class Lexicon:
         self.meanings: dict[str, str] = {}
         self.members: dict[str, str] = {}
         self.groups: dict[str, list[Group]] = {}
-        self.ambiguous: set[str] = set()
+        self.ambiguous: dict[str, str] = {}
         self._read_wording(_rows("wording.txt"))
         for row in _rows("alternatives.txt"):
             self._add_group(Group(row))
-        phrases = (*self.exact, *self.meanings, *self.members)
-        self.phrase_starts = {stem(phrase.partition(" ")[0]) for phrase in phrases if " " in phrase}
+        phrases = (*map(stems, self.exact), *self.meanings, *self.members)
+        self.phrase_starts = {phrase.partition(" ")[0] for phrase in phrases if " " in phrase}
 
     def term(self, phrase: str) -> str:
         key = stems(phrase)
@@ -70,7 +72,7 @@ class Lexicon:
         for spellings in group.members:
             keys = [stems(spelling.lstrip("?").replace("_", " ")) for spelling in spellings]
             self.members.update(dict.fromkeys(keys, keys[0]))
-            self.ambiguous.update(key for key, spelling in zip(keys, spellings) if spelling.startswith("?"))
+            self.ambiguous.update((key, text[1:]) for key, text in zip(keys, spellings) if text.startswith("?"))
             self.groups.setdefault(keys[0], []).append(group)
 
 
@@ -84,21 +86,23 @@ def stems(phrase: str) -> str:
 
 
 def stem(word: str) -> str:
-    """Only inflections go: "worker" and "work" are different things."""
+    """Little more than inflections go: "worker" and "work" are different things."""
     word = IRREGULAR.get(word, word)
-    if len(word) < 4 or not word.isalpha():
+    if len(word) < 3 or not word.isalpha():
         return word
     if word.endswith(("ies", "ied")):
         word = word[:-3] + "y"
     elif word.endswith("s") and not word.endswith(("ss", "us")):
         word = word[:-1]
-    if word.endswith("ing") and len(word) > 5:
+    if word in NOUNS:
+        return word
+    if (word.endswith("ing") and len(word) > 5) or (word.endswith(("tion", "sion")) and len(word) > 7):
         word = word[:-3]
     elif word.endswith("ed") and len(word) > 4 and word[-3] != "e":
         word = word[:-2]
     if len(word) > 3 and (word[-1] == "e" or word[-1] == word[-2]):
-        return word[:-1]
-    return word
+        word = word[:-1]
+    return word[:-1] + "z" if word.endswith("is") and len(word) > 6 else word
 
 
 def _rows(name: str) -> list[str]:

@@ -23,6 +23,7 @@ HALVES = {"am": "am", "a.m": "am", "morning": "am", "pm": "pm", "p.m": "pm", "af
 PERIODS = {"hourly": HOUR, "daily": ONE_DAY, "nightly": ONE_DAY, "weekly": 7 * ONE_DAY, "biweekly": 14 * ONE_DAY}
 PERIODS.update(fortnightly=14 * ONE_DAY, monthly=30 * ONE_DAY, quarterly=90 * ONE_DAY)
 PERIODS.update(yearly=365 * ONE_DAY, annually=365 * ONE_DAY, annual=365 * ONE_DAY)
+BEFORE_A_DURATION = ("", "for", "in", "is", "are", "to", "after", "within", "about", "takes", "lasts", "least", "most")
 SCALES = {"k": 1e3, "thousand": 1e3, "grand": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "x": 1.0}
 UNITS = {
     form: (unit, size)
@@ -86,7 +87,7 @@ def _amount(token: str, following: str, third: str) -> tuple[list[Word], int] | 
         return None
     size, taken = 1.0, 1
     if not suffix and (following in UNITS or following in SCALES):
-        suffix, following, taken = following, third, 2
+        suffix, following, taken = following, third, 2 + (third == "long")
     if suffix in SCALES:
         size, suffix = SCALES[suffix], following if following in UNITS else ""
         taken += bool(suffix)
@@ -99,9 +100,9 @@ def _amount(token: str, following: str, third: str) -> tuple[list[Word], int] | 
 
 def _period(token: str, previous: str, following: str, third: str) -> tuple[list[Word], int] | None:
     seconds, taken = float(PERIODS.get(token, 0)), 1
-    if token in ("every", "each", "per") or (token in ("a", "an") and previous not in ("", "for", "in", "is", "to")):
+    if token in ("every", "each", "per") or (token in ("a", "an") and previous not in BEFORE_A_DURATION):
         count = "2" if following == "other" else SPELT.get(following, following)
-        counted = count.isascii() and count.isdigit() and len(count) < 6
+        counted = token == "every" and count.isascii() and count.isdigit() and len(count) < 6
         unit, size = UNITS.get(third if counted else following, ("", 0))
         seconds, taken = size * (int(count) if counted else 1) * (unit == "seconds"), 2 + counted
     elif token in ("a", "an") and UNITS.get(following, ("",))[0] == "seconds":

@@ -14,8 +14,10 @@ CLITICS = {"s": "is", "re": "are", "m": "am", "ve": "have", "ll": "will", "d": "
 PRONOUNS = ("it", "that", "there", "he", "she", "who", "what", "here")
 HYPHENATED = re.compile(r"(?:[^\W\d_]+|\d+(?=-[a-z]))(?:-[^\W\d_]+)+|1-1|1-on-1")
 PUNCTUATION = frozenset((",", ";", ":", "(", ")", "?", "!", "—", "–", "-", "--", "."))
-BEFORE_A_NAME = frozenset(("to", "on", "in", "use", "uses", "using", "with", "from", "is", "are", "not", "of", "now"))
-AFTER_A_NAME = frozenset(("", "now", "for", "to", "instead", "and", "as", "in", "from", "not", "is", "branch", "these"))
+BEFORE_A_NAME = frozenset(
+    ("to", "on", "in", "use", "uses", "using", "renamed", "prefer", "with", "from", "is", "are", "not", "of")
+)
+AFTER_A_NAME = frozenset(("", "now", "for", "to", "instead", "and", "as", "in", "from", "not", "is", "these"))
 
 
 def read(text: str) -> list[Word]:
@@ -65,8 +67,9 @@ def _single(spelt: list[str], tokens: list[str], index: int) -> Word:
         return Word(token, roles=["stop" if token in PUNCTUATION else "filler"])
     previous, following = tokens[index - 1] if index else "", "".join(tokens[index + 1 : index + 2])
     capital = spelt[index][0].isupper() and previous not in ("", ".", "!", ":")
-    named = capital or _stands_as_name(previous, following)
-    thing = _thing(token) if named or stem(token) not in lexicon().ambiguous else None
+    ordinary = lexicon().ambiguous.get(stem(token))
+    named = not ordinary or (token == ordinary and (capital or _stands_as_name(previous, following)))
+    thing = _thing(token) if named else None
     if word := thing or _known(token):
         return word
     if not token.isalpha():
@@ -75,13 +78,13 @@ def _single(spelt: list[str], tokens: list[str], index: int) -> Word:
 
 
 def _stands_as_name(previous: str, following: str) -> bool:
-    if following[:1].isdigit() or previous[:1].isdigit() or previous in quantities.SPELT or following == "branch":
+    if following[:1].isdigit() or following in ("branch", "version"):
         return True
-    return previous in BEFORE_A_NAME | {"", "renamed", "prefer"} and following in AFTER_A_NAME | PUNCTUATION
+    return (not previous or previous in BEFORE_A_NAME) and (following in AFTER_A_NAME or following in PUNCTUATION)
 
 
 def _thing(phrase: str) -> Word | None:
-    term = lexicon().members.get(stems(phrase))
+    term = lexicon().members.get(stems(phrase.replace("_", " ")))
     if not term:
         return None
     word = Word(phrase, term, kind=THING)

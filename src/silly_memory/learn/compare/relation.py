@@ -10,6 +10,8 @@ __all__ = ["CONFLICTS", "REPEATS", "REPLACES", "UNRELATED", "relate", "search_wo
 
 # A longer text makes many claims, and no single statement replaces or repeats them all.
 LONGEST = 600
+# A change that is this close in meaning to an older fact is worth a look, whatever its words.
+CLOSE = 0.7
 
 
 def relate(old: str, new: str, similarity: float | None = None) -> str:
@@ -19,9 +21,13 @@ def relate(old: str, new: str, similarity: float | None = None) -> str:
     if max(len(old), len(new)) > LONGEST:
         return UNRELATED
     before, after = analyse(old), analyse(new)
-    if repeat.repeats(before, after, similarity):
+    if repeat.repeats(before, after):
         return REPEATS
-    return UNRELATED if after.doubtful or after.additive else _change(before, after)
+    if after.doubtful or after.additive:
+        return UNRELATED
+    verdict = _change(before, after)
+    suspect = after.changed and similarity is not None and similarity >= CLOSE
+    return CONFLICTS if suspect and verdict == UNRELATED else verdict
 
 
 def search_words(new: str) -> list[str]:

@@ -1,59 +1,92 @@
 """Whether a statement only says again what an older one said.
 
 Sentence vectors cannot decide this: "run the linter before committing" is nearer to "run the formatter before
-committing" than to most of its own paraphrases. So the words must match, and similarity only excuses the light ones.
+committing" than to most of its own paraphrases. So the words must match, up to synonyms and padding.
 """
 
 from __future__ import annotations
 
 from silly_memory.learn.compare import rivals
+from silly_memory.learn.compare.difference import Difference
+from silly_memory.learn.compare.word import at, before
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from silly_memory.learn.compare.clause import Clause
     from silly_memory.learn.compare.statement import Statement
+    from silly_memory.learn.compare.word import Word
 
-CLOSE = 0.7
 
-
-def repeats(old: Statement, new: Statement, similarity: float | None) -> bool:
-    if old.doubtful != new.doubtful or not new.clauses or new.reasons - old.terms:
+def repeats(old: Statement, new: Statement) -> bool:
+    if old.doubtful != new.doubtful or new.reasons - old.terms:
         return False
-    close = similarity is not None and similarity >= CLOSE
-    return all(any(_says_again(a, b, close) for a in old.clauses) for b in new.clauses)
+    if any(_says_again(a, b) for a in old.clauses for b in new.clauses):
+        return all(any(_says_again(a, b) or _forbids_again(a, b) for a in old.clauses) for b in new.clauses)
+    return False
 
 
-def _says_again(old: Clause, new: Clause, close: bool) -> bool:
-    if old.negated != new.negated or old.has("history") != new.has("history") or not old.telling & new.telling:
+def _says_again(old: Clause, new: Clause) -> bool:
+    if old.negated != new.negated or old.has("history") != new.has("history"):
         return False
-    if rivals.disputed(old, new)[0] or _swapped(old, new) or not _rejects_the_same(old, new):
+    difference = Difference(old, new)
+    if difference.apart or not difference.shared:
         return False
-    implied = old.implied & new.implied
-    if new.telling - old.terms - implied or old.telling - new.terms - implied:
+    alike = difference.same or _one_word_more(old, new, difference)
+    return alike and _rejects_the_same(old, new) and not _swapped(old, new) and not _other_deed(old, new, difference)
+
+
+def _other_deed(old: Clause, new: Clause, difference: Difference) -> bool:
+    """With no value in common even a light verb is the point: "run the tests" is not "write the tests"."""
+    if difference.exact or old.terms <= new.terms or new.terms <= old.terms:
         return False
-    only_new = new.terms - old.terms
-    return close or not (only_new - implied)
+    valued = any(word.kind and word.term in new.terms for word in old.words)
+    return not valued and old.has("duty") != new.has("duty")
+
+
+def _one_word_more(old: Clause, new: Clause, difference: Difference) -> bool:
+    """A verb spelt out on one side only ("we offer a free trial") says nothing new."""
+    extra = difference.only_old + difference.only_new
+    longer, shorter = (old, new) if difference.only_old else (new, old)
+    if len(extra) > 1 or len(difference.shared) < 2 or shorter.terms - longer.terms:
+        return False
+    return not _narrows(longer.words, extra[0])
+
+
+def _narrows(words: list[Word], word: Word) -> bool:
+    """As in "audit logs", "billing alerts" and "slow on Windows"."""
+    index = words.index(word)
+    if word.kind or word.has("scope", "directed") or before(words, index).has("link", "for", "copula"):
+        return True
+    beside_a_noun = at(words, index + 1).names_subject or (
+        at(words, index - 1).telling and not word.text.endswith("ed")
+    )
+    return beside_a_noun and not word.text.endswith("ly")
+
+
+def _forbids_again(old: Clause, new: Clause) -> bool:
+    """After "the logger instead of print", "don't use print" is nothing new."""
+    return new.negated and bool(new.telling) and new.telling <= {word.term for word in old.dropped}
 
 
 def _rejects_the_same(old: Clause, new: Clause) -> bool:
-    """ "Use pnpm, not npm" adds nothing to "use pnpm"."""
+    """To "use pnpm", "use pnpm, not npm" adds nothing."""
     known = {word.term for word in old.dropped}
-    return all(
-        word.term in known or not word.telling or any(rivals.are_rivals(word, value) for value in new.values)
-        for word in new.dropped
-    )
+    fresh = [word for word in new.dropped if word.telling and word.term not in known]
+    return all(any(rivals.are_rivals(word, value) for value in new.values) for word in fresh)
 
 
 def _swapped(old: Clause, new: Clause) -> bool:
-    """ "A calls B" is not "B calls A", though "B is called by A" is."""
+    """The claim "A calls B" is not "B calls A", though "B is called by A" is."""
+    places = {word.text: index for index, word in enumerate(new.words)}
     for index, pivot in enumerate(old.words):
-        place = next((at for at, word in enumerate(new.words) if word.text == pivot.text), None)
-        if place is not None and (pivot.has("directed") or pivot.text.endswith("s")) and not pivot.has("copula"):
-            left, right = _terms(old, 0, index), _terms(old, index + 1, None)
-            if left & _terms(new, place + 1, None) and right & _terms(new, 0, place):
+        if pivot.text in places and (pivot.has("directed") or (pivot.term and pivot.text.endswith("s"))):
+            place = places[pivot.text]
+            if _overlap(old.words[:index], new.words[place + 1 :]) and _overlap(
+                old.words[index + 1 :], new.words[:place]
+            ):
                 return True
     return False
 
 
-def _terms(clause: Clause, start: int, end: int | None) -> set[str]:
-    return {word.term for word in clause.words[start:end] if word.telling}
+def _overlap(some: list[Word], others: list[Word]) -> bool:
+    return not {word.term for word in some if word.telling}.isdisjoint(word.term for word in others)

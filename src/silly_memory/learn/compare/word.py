@@ -13,9 +13,12 @@ NUMBER, DAY, CLOCK, THING, PERSON, NAME, CODE = "number", "day", "clock", "thing
 
 
 class Word:
-    """`term` is the same for all words of one meaning, and empty for grammar. `unit` narrows a value's kind."""
+    """`term` is the same for all words of one meaning, and empty for grammar.
 
-    __slots__ = ("groups", "kind", "roles", "term", "text", "unit")
+    A value's `unit` narrows its kind, and `via` is the word that introduces it.
+    """
+
+    __slots__ = ("groups", "kind", "roles", "term", "text", "unit", "via")
 
     def __init__(self, text: str, term: str = "", roles: Iterable[str] = (), kind: str = "", unit: str = "") -> None:
         self.text = text
@@ -23,6 +26,7 @@ class Word:
         self.roles = set(roles)
         self.kind = kind
         self.unit = unit
+        self.via = ""
         self.groups: list[Group] = []
 
     def has(self, *roles: str) -> bool:
@@ -33,9 +37,20 @@ class Word:
         """Whether it can tell one subject from another."""
         return bool(self.term) and "light" not in self.roles
 
+    @property
+    def names_subject(self) -> bool:
+        """Whether two clauses that share it have something in common."""
+        return self.telling and (not self.has("minor") or self.has("attribute"))
+
 
 EDGE = Word("", roles=["edge"])
 
 
 def at(words: list[Word], index: int) -> Word:
     return words[index] if 0 <= index < len(words) else EDGE
+
+
+def before(words: list[Word], index: int) -> Word:
+    """The previous word, past an article."""
+    previous = at(words, index - 1)
+    return at(words, index - 2) if previous.text in ("the", "our", "a", "an", "my") else previous
