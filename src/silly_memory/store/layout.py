@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 BANK = "memory-bank"
 ARCHIVE, CANDIDATES, LEDGER = "archive.md", "candidates.md", "ledger.jsonl"
 PROFILE = f"{BANK}/profile.md"
+VIEW = "view.html"  # derived, but it quotes facts and prompts
 NOT_FACTS = (f"{BANK}/readme.md", PROFILE)
 
 ROUTES = {

@@ -54,3 +54,9 @@ def detach(command: list[str]) -> None:
 
 def lower_priority() -> None:
     os.nice(10)
+
+
+def has_input(descriptor: int, wait: float) -> bool:
+    import select
+
+    return bool(select.select([descriptor], [], [], wait)[0])

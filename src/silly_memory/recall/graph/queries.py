@@ -111,7 +111,9 @@ class Graph:
             frontier, hops = reached, hops - 1
 
     def _answer(self, steps: list[tuple[str, str, list[str]]], linked: bool = True) -> Record:
-        nodes = {self.start: {**self.network.facts[self.start].as_dict(), "why": [], "hops": 0, "via": None}}
+        nodes: dict[str, Record] = {
+            self.start: {**self.network.facts[self.start].as_dict(), "why": [], "hops": 0, "via": None}
+        }
         for here, other, why in steps:
             nodes[other] = {
                 **self.network.facts[other].as_dict(),

@@ -1,0 +1,97 @@
+// The graph: facts as dots, and the names that they share as labels. A node is a fact, or a name as a string.
+
+const WIDTH = 900, HEIGHT = 620, MARGIN = 30;
+const MOST_NODES = 90, MOST_NAMES = 14, LABELLED = 22, ROUNDS = 220;
+
+const shape = (tag, attributes, ...children) => fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+const isName = (node) => typeof node === "string";
+const cut = (text, longest) => (text.length > longest ? `${[...text].slice(0, longest - 1).join("")}…` : text);
+const commonest = [...holders.keys()].sort((a, b) => holders.get(b).length - holders.get(a).length).slice(0, MOST_NAMES);
+
+function neighbours(node) {
+  return isName(node) ? holders.get(node) : [...(node.links ?? []).map(([id]) => byId.get(id)), ...(node.names ?? [])];
+}
+
+// Breadth first, each node of a level in turn, so that one busy name cannot take all the room.
+function reach(seeds, hops) {
+  const seen = new Set(seeds);
+  for (let level = seeds; hops > 0 && level.length; hops--) {
+    const queues = level.map((node) => neighbours(node).slice(-MOST_NODES));
+    level = [];
+    while (seen.size < MOST_NODES && queues.some((queue) => queue.length)) {
+      for (const node of queues.map((queue) => queue.pop())) {
+        if (node && !seen.has(node) && seen.size < MOST_NODES) seen.add(node), level.push(node);
+      }
+    }
+  }
+  return [...seen];
+}
+
+// Fruchterman and Reingold's layout, from a fixed spiral, so that the same graph always looks the same.
+function settle(points, edges) {
+  const ideal = 60;
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const point of points) Object.assign(point, { dx: -point.x * 0.9, dy: -point.y * 1.5 });
+    points.forEach((one, n) => points.slice(n + 1).forEach((other) => push(one, other, (gap) => (one.room * other.room * ideal ** 2) / gap)));
+    for (const [one, other] of edges) push(one, other, (gap) => (-2 * gap ** 2) / ideal);
+    for (const point of points) {
+      const scale = Math.min(1, (40 * (1 - round / ROUNDS)) / (Math.hypot(point.dx, point.dy) || 1));
+      point.x += point.dx * scale;
+      point.y += point.dy * scale;
+    }
+  }
+}
+
+function push(one, other, forceAt) {
+  const x = one.x - other.x, y = one.y - other.y, gap = Math.sqrt(x * x + y * y) || 0.1;
+  const force = forceAt(gap) / gap;
+  one.dx += x * force, one.dy += y * force, other.dx -= x * force, other.dy -= y * force;
+}
+
+function fit(points, axis, length, margin) {
+  const values = points.map((point) => point[axis]);
+  const low = Math.min(...values), high = Math.max(...values);
+  const scale = Math.min(3.5, (length - 2 * margin) / (high - low || 1));
+  for (const point of points) point[axis] = length / 2 + (point[axis] - (low + high) / 2) * scale;
+}
+
+function dot({ node, x, y }, focus) {
+  const placed = { transform: `translate(${x} ${y})`, "aria-current": node === focus && "true" };
+  if (isName(node)) {
+    const label = cut(node, 24), width = label.length * 7.5 + 18;
+    return shape("a", { ...placed, href: nameLink(node) },
+      shape("rect", { x: -width / 2, y: -12, width, height: 24, rx: 12 }), shape("text", {}, label));
+  }
+  const inward = Math.max(0, 125 - x) - Math.max(0, x + 125 - WIDTH);
+  return shape("a", { ...placed, href: `#graph/${node.id}`, hue: hueOf(node), class: !isCurrent(node) && "retired", "aria-label": node.text },
+    shape("circle", { r: node === focus ? 11 : 8 }), shape("text", { x: inward, y: 20 }, cut(node.text, 38)));
+}
+
+function picture(nodes, focus) {
+  const crowded = nodes.length > LABELLED;
+  const points = new Map(nodes.map((node, n) => [node, {
+    node, room: isName(node) ? 2.2 : 1, x: 30 * Math.sqrt(n) * Math.cos(n * 2.4), y: 30 * Math.sqrt(n) * Math.sin(n * 2.4),
+  }]));
+  const edges = nodes.filter((node) => !isName(node)).flatMap((fact) => neighbours(fact)
+    .filter((other) => points.has(other) && (isName(other) || fact.id < other.id))
+    .map((other) => [points.get(fact), points.get(other)]));
+  const all = [...points.values()];
+  settle(all, edges);
+  fit(all, "x", WIDTH, MARGIN * (crowded ? 2.5 : 4.5));
+  fit(all, "y", HEIGHT, MARGIN * 1.3);
+  return shape("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "group", "aria-label": "Linked facts" },
+    edges.map(([one, other]) => shape("line", { x1: one.x, y1: one.y, x2: other.x, y2: other.y, class: !isName(other.node) && "direct" })),
+    shape("g", { class: crowded && "crowded" }, all.reverse().map((point) => dot(point, focus))));
+}
+
+function drawGraph() {
+  const focus = route.fact ?? route.name;
+  const linked = () => data.facts.filter((fact) => fact.links).slice(-MOST_NAMES);
+  const nodes = focus ? reach([focus], 2) : reach([...commonest, ...linked()], 2);
+  const chip = (href, text, current) => el("a", { href, "aria-current": current && "true" }, text);
+  put($("graph"),
+    el("div", { class: "chips" }, chip("#graph", "Overview", !focus), commonest.map((name) => chip(nameLink(name), cut(name, 24), name === focus))),
+    nodes.length ? picture(nodes, focus) : quiet("No links yet. Facts link when they share a name, a file or an identifier."),
+    nodes.length && quiet(`A solid line is a shared name; a dashed one is a replacement, a [[link]] or like wording. At most ${MOST_NODES} nodes are drawn: choose one to move there.`),
+    route.name && [el("h2", {}, `${route.name} · ${count(holders.get(route.name).length, "fact")}`), paged(holders.get(route.name), row)]);
+}

@@ -1,0 +1,1 @@
+"""The viewer: one page that holds everything it shows."""

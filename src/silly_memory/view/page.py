@@ -1,0 +1,51 @@
+"""Putting the page together. Its policy lets only its own style and script run, and allows no request."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+import os
+from string import Template
+from typing import TYPE_CHECKING
+
+from silly_memory import resources
+from silly_memory.errors import UsageError
+from silly_memory.store import files, layout
+from silly_memory.view import snapshot
+
+if TYPE_CHECKING:
+    from silly_memory.store.jsonl import Record
+    from silly_memory.store.project import Project
+
+SCRIPTS = ("parts.js", "lists.js", "detail.js", "graph.js", "main.js")
+
+
+def write(project: Project, out: str | None) -> str:
+    """Write the page to `out`, or else into the store, and return its path."""
+    if not out:
+        project.create()
+    path = os.path.abspath(out or project.store.file(layout.VIEW))
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise UsageError(f"{path} is not a plain file; name one, such as memory.html")
+    files.write(path, render(snapshot.of(project)).encode(errors="replace"), mode=0o600, durable=False)
+    return path
+
+
+def render(data: Record) -> str:
+    style, script = _asset("page.css"), "\n".join(map(_asset, SCRIPTS))
+    allowed = f"style-src {_digest(style)}; script-src {_digest(script)}"
+    return Template(_asset("page.html")).substitute(
+        policy=f"default-src 'none'; {allowed}; base-uri 'none'; form-action 'none'",
+        style=style,
+        script=script,
+        data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
+    )
+
+
+def _asset(name: str) -> str:
+    return resources.read(f"shims/viewer/{name}").decode()
+
+
+def _digest(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

@@ -1,0 +1,110 @@
+"""Everything that the page shows, as JSON."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from silly_memory.recall import pack
+from silly_memory.recall.excerpt import one_line
+from silly_memory.recall.graph.network import Network
+from silly_memory.store import events, ledger, sessions
+from silly_memory.store.bank import Bank
+from silly_memory.store.fact import KINDS, TASK, Fact, day
+
+if TYPE_CHECKING:
+    from silly_memory.store.home import Store
+    from silly_memory.store.jsonl import Record
+    from silly_memory.store.project import Project
+
+LONGEST_SOURCE, LONGEST_PAGE = 600, 20_000
+MOST_LINKS = MOST_HISTORY = 12
+COPIED = ("origin", "tool", "file", "pinned", "stale", "conflict", "uses", "reinforced")
+
+
+def of(project: Project) -> Record:
+    stores = [store for store in project.readable_stores() if store.exists()]
+    budget = _pack(project)
+    return {
+        "project": os.path.basename(project.root) or project.root,
+        "root": project.root,
+        "written": time.time(),
+        "today": day(),
+        "kinds": KINDS,
+        "facts": _facts(project, stores, packed=set(re.findall(r"\w+", budget["text"]))),
+        "sessions": sorted(map(_session, sessions.read(project.store)), key=lambda session: -session["started"]),
+        "pack": budget,
+    }
+
+
+def _facts(project: Project, stores: list[Store], packed: set[str]) -> list[Record]:
+    network = Network(fact for store in reversed(stores) for fact in Bank(store).read().all())
+    history, said = _history(stores), _prompts(project.store, {fact.event for fact in network.facts.values()})
+    described = []
+    for fact in network.facts.values():
+        extras = {
+            "in_pack": fact.id in packed,
+            "source": said.get(fact.event),
+            "history": history[fact.id][-MOST_HISTORY:],
+        }
+        fields = {**fact.as_dict(), **_particulars(fact), **_links(network, fact), **extras}
+        # Empty fields would be a third of the page.
+        described.append(
+            {name: value for name, value in fields.items() if value}
+            | {"score": fields["score"], "created": fact.created}
+        )
+    return described
+
+
+def _particulars(fact: Fact) -> Record:
+    return {
+        **{name: getattr(fact, name) for name in COPIED},
+        **{name: fact.field(name) for name in ("owner", "due") if fact.kind == TASK},
+        "detail": fact.detail[:LONGEST_PAGE] + "…" * (len(fact.detail) > LONGEST_PAGE),
+    }
+
+
+def _links(network: Network, fact: Fact) -> Record:
+    """The page finds the links through names itself, so that it grows with the facts and not with their pairs."""
+    strongest = sorted(network.direct(fact.id), key=lambda reason: -reason[2])[:MOST_LINKS]
+    return {
+        "names": [name for name in network.names.get(fact.id, ()) if len(network.holders[name]) > 1],
+        "links": [(other, why) for other, why, _ in strongest],
+    }
+
+
+def _history(stores: list[Store]) -> dict[str, list[tuple[int, str]]]:
+    found = defaultdict(list)
+    for record in (record for store in stores for record in ledger.read(store)):
+        outcome = f" → {record['status']}" if "status" in record else ""
+        found[record["id"]].append((int(record["at"]), record["op"] + outcome))
+    return found
+
+
+def _prompts(store: Store, ids: set[str]) -> dict[str, str]:
+    found = events.stream(store, ["prompt"])
+    return {event["id"]: one_line(event.get("text", ""), LONGEST_SOURCE) for event in found if event["id"] in ids}
+
+
+def _session(session: Record) -> Record:
+    ended = sessions.moment(session["last_activity"])
+    return {
+        "id": session.get("conversation_id"),
+        "tool": session.get("source"),
+        "title": session.get("first_prompt"),
+        "started": sessions.moment(session.get("started")) or ended,
+        "ended": ended,
+        **{name: session.get(name, 0) for name in sessions.COUNTED.values()},
+    }
+
+
+def _pack(project: Project) -> Record:
+    built = pack.build(project)
+    sections = [
+        {"title": section.title, "size": section.size, "shown": section.shown, "left_out": section.left_out}
+        for section in built.sections
+    ]
+    return {"text": built.text, "size": len(built.text.encode()), "limit": built.limit, "sections": sections}
