@@ -18,8 +18,8 @@ Vector = list[float]
 
 
 class Builtin:
-    name = "builtin"
     model = MODEL
+    batch = 1
 
     def __init__(self, folder: str) -> None:
         self.packed = Packed(weights.path(folder))

@@ -51,6 +51,10 @@ class Packed:
         start, end = self.spans[name]
         return self.data[start:end]
 
+    def view(self, name: str) -> memoryview:
+        start, end = self.spans[name]
+        return memoryview(self.data)[start:end]
+
     def row(self, name: str, number: int, size: int) -> bytes:
         start = self.spans[name][0] + number * size
         return self.data[start : start + size]

@@ -61,7 +61,7 @@ class Tokenizer:
         return [*ids[: MAX_TOKENS - 1], END]
 
     def _words(self, text: str) -> list[str]:
-        words = []
+        words: list[str] = []
         for number, part in enumerate(re.split(SPECIAL, text) if "[" in text else [text]):
             words += [part] if number % 2 else part.translate(self.spelling).split()
         return words

@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
-from silly_memory.recall.query import Query
+from silly_memory.recall import hits, rank
+from silly_memory.recall.request import WITHIN, Request, one_of
+from silly_memory.store import events, team
 from silly_memory.store.bank import Bank
-from silly_memory.store.fact import day
-from silly_memory.store.turns import TurnIndex
+from silly_memory.store.database import IN_MEMORY
+from silly_memory.store.fact import key
+from silly_memory.store.home import Store
+from silly_memory.store.index import FactIndex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
 
+    from silly_memory.recall.hits import Hit
     from silly_memory.store.project import Project
     from silly_memory.store.search import Filter
 
-WITHIN = ("all", "facts", "history")
-MODES = ("hybrid", "keyword", "semantic", "exact")
+NOTHING = "No matches: nothing stored is about this."
+NOTHING_CLOSE = "Nothing stored matches this closely; these are the nearest."
+REMOTE = 0.2  # when even the best fact's meaning is below this, and no word matches, none is listed
+CLOSE_FACT, CLOSE_TURN = 0.35, 0.5
+REPEAT_SLACK = 40  # characters around a fact's text, such as "remember that", that add nothing to it
 
 
 def find(
@@ -30,21 +37,67 @@ def find(
     everywhere: bool = False,
     explain: bool = False,
     notice: Callable[[str], None] = lambda message: None,
-) -> list[dict[str, Any]]:
+) -> list[Hit]:
+    request = Request(query, limit, mode, only, notice)
+    facts = _facts(project, request, everywhere) if one_of("the place", within, WITHIN) != "history" else []
+    turns = _turns(project, request, everywhere, facts) if within != "facts" else []
+    close_turns = sum(hit["close"] for hit in turns)
+    found = [*facts[: limit - min(close_turns, limit // 3)], *turns][:limit]
+    if not any([hit.pop("close") for hit in found]):
+        notice(NOTHING_CLOSE if found else NOTHING)
+    return [hit if explain else {name: hit[name] for name in hit if name != "why"} for hit in found]
+
+
+def _facts(project: Project, request: Request, everywhere: bool) -> list[Hit]:
     stores = [store for store in (project.home.stores() if everywhere else project.readable_stores()) if store.exists()]
-    hits: list[dict[str, Any]] = []
-    if within != "history":
-        indexes = [Bank(store).read() for store in stores]
-        asked = Query(query, [index.search for index in indexes])
-        facts = [hit for index in indexes for hit in index.matching(asked.terms, 100, only)]
-        for fact, _ in sorted(facts, key=lambda hit: -asked.bm25(hit[1], 12)):
-            about = {"date": fact.date or None, "kind": fact.kind, "scope": fact.scope}
-            hits.append({"id": fact.id, "type": "fact", "text": fact.text, "ref": fact.file, **about})
-    if within != "facts" and project.store.exists():
-        history = TurnIndex(project.store).read()
-        for turn, _ in history.matching(Query(query, [history.search]).terms, limit, only):
-            about = {"date": day(turn.at), "speaker": turn.speaker, "scope": "workspace"}
-            hits.append({"id": turn.id, "type": "turn", "text": turn.text, "ref": turn.ref, **about})
-    if not hits:
-        notice("Nothing stored matches this.")
-    return hits[:limit]
+    ranked = rank.facts(project.home, [*(Bank(store).read() for store in stores), *_team(project.root)], request)
+    if not any(one.relevance >= REMOTE or one.why.get("words") for one in ranked):
+        return []
+    found: dict[tuple[str, str], Hit] = {}
+    roots = {store.id: _label(store, everywhere) for store in stores}
+    for one in ranked:
+        where = roots.get(one.fact.store, {"project": project.root} if everywhere else {})
+        hit = {**hits.of_fact(one.fact), **where, "why": hits.rounded(one.why), "close": one.relevance >= CLOSE_FACT}
+        found.setdefault((key(one.fact.text), where.get("project", "")), hit)
+    return list(found.values())[: request.limit]
+
+
+def _team(root: str) -> list[FactIndex]:
+    """The repository's team file is small and changes with git, so its index is made for each query."""
+    facts = team.facts(root)
+    if not facts:
+        return []
+    store = Store(team.SCOPE)
+    store.scope = team.SCOPE
+    index = FactIndex(store, IN_MEMORY, wait=0)
+    index.build()
+    index.put(facts)
+    return [index]
+
+
+def _turns(project: Project, request: Request, everywhere: bool, facts: list[Hit]) -> list[Hit]:
+    stores = [
+        store for store in (project.home.project_stores() if everywhere else [project.store]) if events.days(store)
+    ]
+    if not stores:
+        return []
+    from silly_memory.recall import history
+    from silly_memory.store.turns import TurnIndex
+
+    settled = any(hit["why"].get("coverage") == 1 for hit in facts)
+    listed = [key(hit["text"]) for hit in facts]
+    found: dict[str, Hit] = {}
+    indexes = [TurnIndex(store).read() for store in stores]
+    for index, one in history.turns(indexes, request, widen=request.mode != "keyword" and not settled):
+        said = key(one.turn.text)
+        if said not in found and not any(text in said and len(said) <= len(text) + REPEAT_SLACK for text in listed):
+            close = "phrase" in one.why or one.why["with_neighbours"] >= CLOSE_TURN
+            hit = {**hits.of_turn(one.turn, request), **_label(index.store, everywhere)}
+            found[said] = {**hit, "why": hits.rounded(one.why), "close": close}
+        if len(found) == request.limit:
+            break
+    return list(found.values())
+
+
+def _label(store: Store, everywhere: bool) -> dict[str, str]:
+    return {"project": root for root in store.roots()[:1]} if everywhere else {}

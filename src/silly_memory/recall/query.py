@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 
-from silly_memory.store import terms
+from silly_memory.recall.related import related
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
     from silly_memory.store.search import Search
 
@@ -17,20 +17,44 @@ SATURATION, LENGTH_EFFECT = 1.2, 0.75  # BM25's usual k1 and b
 
 
 class Query:
-    def __init__(self, text: str, searches: Sequence[Search]) -> None:
-        self.text = text
-        self.terms = list(dict.fromkeys(terms.of(text)))[:MOST_TERMS]
+    def __init__(self, terms: Iterable[str], searches: Sequence[Search]) -> None:
+        self.terms = list(dict.fromkeys(terms))[:MOST_TERMS]
         self.size = sum(search.size() for search in searches)
         counted = [search.frequencies(self.terms) for search in searches]
-        self.rows = {term: sum(counts[term] for counts in counted) for term in self.terms}
-        self.weights = {term: math.log((self.size + 1) / (rows + 0.5)) for term, rows in self.rows.items()}
-        self.total = sum(self.weights.values()) or 1.0
+        self.rows = [sum(counts[term] for counts in counted) for term in self.terms]
+        rarities = [math.log((self.size + 1) / (min(rows, self.size) + 0.5)) for rows in self.rows]
+        self.weights = [rarity / sum(rarities) for rarity in rarities]
+        self.worths = [{term: 1.0} for term in self.terms]
 
-    def coverage(self, held: Sequence[str]) -> float:
-        return sum(weight for term, weight in self.weights.items() if term in held) / self.total
+    def widen(self) -> list[str]:
+        """Let related words stand in for the query's own, and return them."""
+        self.worths = [{**related(term), term: 1.0} for term in self.terms]
+        return [*dict.fromkeys(other for worths in self.worths for other in worths if other not in self.terms)]
+
+    def matches(self, held: Sequence[str]) -> list[float]:
+        """For each term, the worth of the nearest one in a text: 1 for itself, 0 for none."""
+        present = set(held)
+        return [max(map(worths.__getitem__, present.intersection(worths)), default=0.0) for worths in self.worths]
+
+    def coverage(self, matches: Iterable[float]) -> float:
+        return sum(weight * match for weight, match in zip(self.weights, matches))
+
+    def is_met_by(self, held: Sequence[str]) -> bool:
+        return bool(self.terms) and all(term in held for term in self.terms)
 
     def bm25(self, held: Sequence[str], usual_length: float) -> float:
         """As a share of the score of a text of usual length that holds each term once."""
-        damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * len(held) / usual_length)
-        counts = ((weight, held.count(term)) for term, weight in self.weights.items())
-        return sum(weight * count * (SATURATION + 1) / (count + damping) for weight, count in counts) / self.total
+        return self.coverage(saturated(held.count(term), len(held) / usual_length) for term in self.terms)
+
+    def words(self, held: Sequence[str]) -> list[str]:
+        """The matches in a text, for a person: `deploy`, or `revert~undo` where one word stood in for another."""
+        nearest = (max(set(held) & set(worths), key=worths.__getitem__, default="") for worths in self.worths)
+        return [term if term == found else f"{term}~{found}" for term, found in zip(self.terms, nearest) if found]
+
+
+def saturated(count: int, relative_length: float) -> float:
+    return count * (SATURATION + 1) / (count + SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relative_length))
+
+
+def usual_length(texts: Sequence[Sequence[str]]) -> float:
+    return sum(map(len, texts)) / len(texts) if any(texts) else 1.0

@@ -4,34 +4,52 @@ from __future__ import annotations
 
 import time
 
+from silly_memory.store import terms
 from silly_memory.store.fact import DAY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-LONGEST_LINE = 320
+LONGEST_LINE = 400
+CONTROLS = {code: " " for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
 AGE_UNITS = ((365, "y"), (30, "mo"), (1, "d"))
 
 
-def hit_line(hit: dict[str, Any]) -> str:
+def hit_line(hit: dict[str, Any], highlight: str = "") -> str:
+    """One line, and a second for an explained hit. The words of the query `highlight` come in a terminal's bold."""
     text = _one_line(hit["text"])
     shown = text if len(text) <= LONGEST_LINE else text[: LONGEST_LINE - 1] + "…"
-    return f"[{hit['id']}] {shown} ({_labels(hit)})"
+    line = f"[{hit['id']}] {_bold(shown, highlight) if highlight else shown} ({_labels(hit)})"
+    return f"{line}\n    {_reasons(hit['why'])}" if "why" in hit else line
 
 
 def expanded(found: dict[str, Any]) -> str:
     """What `expand` found, in full."""
     if found["type"] == "turn":
         turns = ((">" if turn["id"] == found["id"] else " ", turn) for turn in found["turns"])
-        return printable("\n\n".join(f"{mark} [{turn['id']}] ({_labels(turn)})\n{turn['text']}" for mark, turn in turns))
+        return printable(
+            "\n\n".join(f"{mark} [{turn['id']}] ({_labels(turn)})\n{turn['text']}" for mark, turn in turns)
+        )
     heading = f"[{found['id']}] {found['text']}{found['tail']} ({_labels(found)})"
     return printable(f"{heading}\n\n{found['detail']}".rstrip())
 
 
 def printable(text: str) -> str:
     """Stored text must not be able to steer a terminal."""
-    return text.translate({code: " " for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"})
+    return text.translate(CONTROLS)
+
+
+def _bold(text: str, query: str) -> str:
+    wanted = set(terms.of(query))
+    return terms.COMPOUND.sub(
+        lambda word: f"\x1b[1m{word[0]}\x1b[0m" if wanted & {*terms.of(word[0])} else word[0], text
+    )
+
+
+def _reasons(why: dict[str, Any]) -> str:
+    shown = {name: " ".join(value) if isinstance(value, list) else value for name, value in why.items() if value}
+    return ", ".join(name.replace("_", " ") + f" {value}" * (value is not True) for name, value in shown.items())
 
 
 def _one_line(text: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from silly_memory.store import mentions, search, terms
 from silly_memory.store.database import Database
-from silly_memory.store.fact import STORED_FIELDS, Fact, key
+from silly_memory.store.fact import STORED_FIELDS, Fact, digest, key
 from silly_memory.store.search import Filter, Search
 
 TYPE_CHECKING = False
@@ -15,12 +15,13 @@ if TYPE_CHECKING:
     from silly_memory.store.tombstones import Tombstone
 
 FILE = "memory.sqlite"
-VERSION = 1000 + terms.VERSION
+VERSION = 2000 + terms.VERSION
 COLUMNS = ", ".join(STORED_FIELDS)
 SCHEMA = (
-    f"CREATE TABLE facts (n INTEGER PRIMARY KEY, {COLUMNS}, key, terms)",
+    f"CREATE TABLE facts (n INTEGER PRIMARY KEY, {COLUMNS}, key, digest, terms)",
     "CREATE UNIQUE INDEX facts_by_id ON facts (id)",
     "CREATE INDEX facts_by_key ON facts (key)",
+    "CREATE INDEX facts_by_digest ON facts (digest, status)",
     "CREATE INDEX facts_by_worth ON facts (status, kind, pinned, score, touched)",
     "CREATE TABLE mentions (name, fact, PRIMARY KEY (name, fact)) WITHOUT ROWID",
     "CREATE INDEX mentions_by_fact ON mentions (fact)",
@@ -93,9 +94,19 @@ class FactIndex:
         return [(self._fact(row), row[-1].split()) for row in rows]
 
     def containing(self, text: str, limit: int, only: Filter | None = None) -> list[Fact]:
+        """Facts that hold this very phrase, in any case, newest first."""
         where, values = _where(only, RECALLED)
-        test = "(instr(key, ?) OR instr(lower(detail), ?))"
-        return self._select(f"WHERE {where} AND {test} ORDER BY created DESC LIMIT ?", [*values, *[key(text)] * 2, limit])
+        test = search.holding(self.database, "text || tail || ' ' || detail", text)
+        return self._select(f"WHERE {where} AND {test} ORDER BY created DESC LIMIT ?", [*values, limit])
+
+    def digests(self, statuses: Sequence[str], only: Filter | None = None) -> set[str]:
+        """The digests of the facts' texts, which their vectors are kept under."""
+        where, values = _where(only, statuses)
+        return {found for (found,) in self.database.rows(f"SELECT digest FROM facts WHERE {where}", values)}
+
+    def with_digests(self, digests: Sequence[str], statuses: Sequence[str], only: Filter | None = None) -> list[Fact]:
+        where, values = _where(only, statuses)
+        return [fact for one in digests for fact in self._select(f"WHERE digest = ? AND {where}", [one, *values])]
 
     def naming(self, parts: Sequence[str] | None = None) -> list[Fact]:
         """Active facts that name a path ending in one of `parts`, or any path."""
@@ -104,8 +115,8 @@ class FactIndex:
 
     def put(self, facts: Sequence[Fact]) -> None:
         self.remove(fact.id for fact in facts)
-        marks = _marks((*STORED_FIELDS, "key", "terms"))
-        self.database.run(f"INSERT INTO facts ({COLUMNS}, key, terms) VALUES ({marks})", map(_row, facts))
+        marks = _marks((*STORED_FIELDS, "key", "digest", "terms"))
+        self.database.run(f"INSERT INTO facts ({COLUMNS}, key, digest, terms) VALUES ({marks})", map(_row, facts))
         named = ((mentions.last_part(path), fact.id) for fact in facts for path in mentions.paths(fact.text))
         self.database.run("INSERT OR IGNORE INTO mentions VALUES (?, ?)", named)
 
@@ -127,4 +138,9 @@ class FactIndex:
 
 def _row(fact: Fact) -> list[object]:
     searched = terms.of(f"{fact.text}{fact.tail}\n{fact.detail}")
-    return [*(getattr(fact, name) for name in STORED_FIELDS), key(fact.text), search.padded(searched)]
+    return [
+        *(getattr(fact, name) for name in STORED_FIELDS),
+        key(fact.text),
+        digest(fact.text),
+        search.padded(searched),
+    ]

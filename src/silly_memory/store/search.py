@@ -5,8 +5,10 @@ A searchable table has an integer key `n` and a column `terms`: the output of `t
 
 from __future__ import annotations
 
+import math
 import os
 import sqlite3
+from itertools import accumulate
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +16,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from silly_memory.store.database import Database
+
+MOST_RANKED = 2000  # FTS5 scores every row that it is asked to rank
 
 
 class Filter:
@@ -50,6 +54,13 @@ def padded(terms: list[str]) -> str:
     return f" {' '.join(terms)} "
 
 
+def holding(database: Database, column: str, phrase: str) -> str:
+    """An SQL test for `phrase` in any case and spacing. SQLite's own `lower` knows only ASCII."""
+    wanted = " ".join(phrase.casefold().split())
+    database.connection.create_function("holds_phrase", 1, lambda text: wanted in " ".join(text.casefold().split()))
+    return f"holds_phrase({column})"
+
+
 def _quoted(term: str) -> str:
     return '"' + term.replace('"', '""') + '"'
 
@@ -60,7 +71,8 @@ class Search:
         self.table = table
 
     def uses_fts(self) -> bool:
-        return wants_fts() and bool(self.database.rows("SELECT 1 FROM sqlite_master WHERE name = ?", [f"{self.table}_fts"]))
+        listed = "SELECT 1 FROM sqlite_master WHERE name = ?"
+        return wants_fts() and bool(self.database.rows(listed, [f"{self.table}_fts"]))
 
     def size(self) -> int:
         return int(self.database.rows(f"SELECT count(*) FROM {self.table}")[0][0])
@@ -69,22 +81,43 @@ class Search:
         """How many rows hold each term."""
         table = self.table
         if self.uses_fts():
-            sql, wrap = f"SELECT count(*) FROM {table}_fts WHERE {table}_fts MATCH ?", _quoted
-        else:
-            sql, wrap = f"SELECT count(*) FROM {table} WHERE instr(terms, ?)", lambda term: f" {term} "
-        return {term: self.database.rows(sql, [wrap(term)])[0][0] for term in terms}
+            sql = f"SELECT count(*) FROM {table}_fts WHERE {table}_fts MATCH ?"
+            return {term: self.database.rows(sql, [_quoted(term)])[0][0] for term in terms}
+        sql = f"SELECT count(*) FROM {table} WHERE instr(terms, ?)"
+        return {term: self.database.rows(sql, [padded([term])])[0][0] for term in terms}
 
     def matching(self, columns: str, terms: Sequence[str], where: str, values: list[object], limit: int) -> list[Any]:
         """The most promising rows that hold any of `terms`; the caller scores them."""
-        table = self.table
-        if not terms:
+        held = {term: rows for term, rows in self.frequencies(terms).items() if rows}
+        if not held:
             return []
-        if self.uses_fts():
-            hits = f"SELECT rowid AS hit, rank FROM {table}_fts WHERE {table}_fts MATCH ?"
-            sql = f"SELECT {columns} FROM ({hits}) JOIN {table} ON n = hit WHERE {where} ORDER BY rank LIMIT ?"
-            return self.database.rows(sql, [" OR ".join(map(_quoted, terms)), *values, limit])
-        rarity = [value for term, rows in self.frequencies(terms).items() for value in (f" {term} ", (1 + rows) ** -0.5)]
-        promise = " + ".join(["(instr(terms, ?) > 0) * ?"] * (len(rarity) // 2))
-        sql = f"""SELECT {columns} FROM (SELECT *, {promise} AS promise FROM {table})
-            WHERE promise > 0 AND {where} ORDER BY promise DESC, length(terms) LIMIT ?"""
+        if not self.uses_fts():
+            return self._scan(columns, held, where, values, limit)
+        found: dict[int, Any] = {}
+        for match, order in _searches(held):
+            sql = f"""SELECT n, {columns} FROM (SELECT rowid AS hit, rank FROM {self.table}_fts(?))
+                CROSS JOIN {self.table} ON n = hit WHERE {where} ORDER BY {order} LIMIT ?"""
+            found.update((row[0], row[1:]) for row in self.database.rows(sql, [match, *values, limit]))
+            if len(found) >= limit:
+                break
+        return list(found.values())[:limit]
+
+    def _scan(self, columns: str, held: dict[str, int], where: str, values: list[object], limit: int) -> list[Any]:
+        size = self.size()
+        rarity = [value for term, rows in held.items() for value in (padded([term]), math.log((size + 1) / rows))]
+        promise = " + ".join(["(instr(terms, ?) > 0) * ?"] * len(held))
+        sql = f"""SELECT {columns} FROM (SELECT *, {promise} AS promise FROM {self.table})
+            WHERE promise > 0 AND {where} ORDER BY promise DESC, length(terms), n DESC LIMIT ?"""
         return self.database.rows(sql, [*rarity, *values, limit])
+
+
+def _searches(rows: dict[str, int]) -> list[tuple[str, str]]:
+    """FTS5 queries and their orders, best first. Rows that hold only very common terms come by age, not by rank."""
+    ordered = sorted(rows, key=rows.__getitem__)
+    affordable = sum(total <= MOST_RANKED for total in accumulate(map(rows.__getitem__, ordered)))
+    quoted = [_quoted(term) for term in ordered]
+    rare, common, newest = " OR ".join(quoted[:affordable]), quoted[affordable:], "hit DESC"
+    if not common:
+        return [(rare, "rank")]
+    by_rank = [(f"({rare}) AND ({' OR '.join(common)})", "rank"), (rare, "rank")] if rare else []
+    return [*by_rank, (" AND ".join(common), newest), *((term, newest) for term in common)]

@@ -8,21 +8,21 @@ WHOLE_PREFIXES = ("gener", "commun", "arsen")
 KEPT_AFTER_PLURAL = ("inning", "outing", "canning", "herring", "earring", "proceed", "exceed", "succeed")
 
 
-def _pairs(text: str) -> dict[str, str]:
+def pairs(text: str) -> dict[str, str]:
     return {old: new for old, _, new in (pair.partition(":") for pair in text.split())}
 
 
-IRREGULAR = _pairs(
+IRREGULAR = pairs(
     """skis:ski skies:sky dying:die lying:lie tying:tie idly:idl gently:gentl ugly:ugli early:earli only:onli
     singly:singl sky:sky news:news howe:howe atlas:atlas cosmos:cosmos bias:bias andes:andes"""
 )
-DOUBLE_SUFFIXES = _pairs(
+DOUBLE_SUFFIXES = pairs(
     """tional:tion enci:ence anci:ance abli:able entli:ent izer:ize ization:ize ational:ate ation:ate ator:ate alism:al
     aliti:al alli:al fulness:ful ousli:ous ousness:ous iveness:ive iviti:ive biliti:ble bli:ble ogi:og fulli:ful
     lessli:less li"""
 )
-ADJECTIVE_SUFFIXES = _pairs("tional:tion ational:ate alize:al icate:ic iciti:ic ical:ic ful ness ative")
-LAST_SUFFIXES = _pairs("al ance ence er ic able ible ant ement ment ent ism ate iti ous ive ize ion")
+ADJECTIVE_SUFFIXES = pairs("tional:tion ational:ate alize:al icate:ic iciti:ic ical:ic ful ness ative")
+LAST_SUFFIXES = pairs("al ance ence er ic able ible ant ement ment ent ism ate iti ous ive ize ion")
 ONLY_AFTER = {"ogi": "l", "li": "cdeghkmnrt", "ion": "st"}
 
 

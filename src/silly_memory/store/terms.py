@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from silly_memory.store.stems import stem
+from silly_memory.store.stems import pairs, stem
 
-VERSION = 2  # raise it when the terms change, and every index is built again
+VERSION = 3  # raise it when the terms change, and every index is built again
 JOINER = "·"  # FTS5's ascii tokenizer keeps anything outside ASCII in one token
 LONGEST_TERM = 64
 STOP_WORDS = frozenset(
@@ -19,7 +19,16 @@ STOP_WORDS = frozenset(
 COMPOUND = re.compile(r"\w+(?:[.\-/]\w+)*(?:\+\+|#(?!\w))?")
 PART = r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+|[^\x00-\x7f]+"
 UNSPACED = "\u0e00"  # Thai and the scripts after it
-PLAIN_LETTERS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"}
+PLAIN_LETTERS = pairs("ß:ss æ:ae œ:oe ø:o ł:l đ:d ð:d þ:th ı:i")
+BASE_FORMS = pairs(
+    """ate:eat became:become began:begin begun:begin bought:buy broke:break broken:break brought:bring built:build
+    came:come caught:catch children:child chose:choose chosen:choose drawn:draw drew:draw driven:drive drove:drive
+    felt:feel flew:fly forgot:forget forgotten:forget found:find froze:freeze frozen:freeze gave:give given:give goes:go
+    gone:go got:get grew:grow grown:grow heard:hear held:hold hidden:hide indices:index kept:keep knew:know known:know
+    lost:lose made:make meant:mean met:meet paid:pay ran:run rebuilt:rebuild rewritten:rewrite rewrote:rewrite said:say
+    saw:see seen:see sent:send shown:show sold:sell spent:spend spoke:speak taken:take taught:teach thought:think
+    threw:throw thrown:throw told:tell took:take undone:undo went:go written:write wrote:write"""
+)
 
 
 def of(text: str) -> list[str]:
@@ -40,10 +49,10 @@ def folded(text: str) -> str:
 def _of_compound(compound: str) -> list[str]:
     """An identifier counts whole as well as by its parts, so that `minSdk`, `min_sdk` and `minsdk` meet."""
     parts = _parts(compound)
-    words = [word for part in parts for word in _pairs(part) if word not in STOP_WORDS]
+    words = [word for part in parts for word in _units(part) if word not in STOP_WORDS]
     if len(parts) > 1 and compound.isascii():
         words.insert(0, "".join(JOINER + part if part.isdigit() else part for part in parts))
-    return [stem(word[:LONGEST_TERM]) for word in words]
+    return [stem(BASE_FORMS.get(word, word)[:LONGEST_TERM]) for word in words]
 
 
 def _parts(compound: str) -> list[str]:
@@ -55,5 +64,5 @@ def _parts(compound: str) -> list[str]:
     return parts
 
 
-def _pairs(part: str) -> list[str]:
+def _units(part: str) -> list[str]:
     return [part[n : n + 2] for n in range(max(1, len(part) - 1))] if part >= UNSPACED else [part]

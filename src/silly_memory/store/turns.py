@@ -19,8 +19,9 @@ if TYPE_CHECKING:
     from silly_memory.store.jsonl import Record
 
 FILE = "history.sqlite"
-VERSION = 1000 + terms.VERSION
-COLUMNS = "n, id, at, speaker, text, tool, session, ref"
+VERSION = 2000 + terms.VERSION
+COLUMNS = "n, id, at, speaker, text, tool, session, ref, terms"
+ROLES = ("user", "assistant")
 SCHEMA = (
     "CREATE TABLE turns (n INTEGER PRIMARY KEY, id, at, speaker, text, tool, session, ref, part, terms)",
     "CREATE UNIQUE INDEX turns_by_id ON turns (id)",
@@ -32,7 +33,9 @@ BATCH_BYTES = 1 << 20
 
 
 class Turn:
-    def __init__(self, n: int, id: str, at: float, speaker: str, text: str, tool: str, session: str, ref: str) -> None:
+    def __init__(
+        self, n: int, id: str, at: float, speaker: str, text: str, tool: str, session: str, ref: str, terms: str = ""
+    ) -> None:
         self.n = n
         self.id = id
         self.at = at
@@ -41,6 +44,7 @@ class Turn:
         self.tool = tool
         self.session = session
         self.ref = ref
+        self.terms = terms
 
 
 def speaker_of(event: Record) -> str:
@@ -126,7 +130,8 @@ class TurnIndex:
             lines = file.readlines(BATCH_BYTES)
             whole = lines if lines and lines[-1].endswith(b"\n") else lines[:-1]
             turns = (event for event in events.valid(list(jsonl.parse(whole))) if event["kind"] in events.TURNS)
-            self.database.run("INSERT OR IGNORE INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (_row(e, part) for e in turns))
+            rows = (_row(event, part) for event in turns)
+            self.database.run("INSERT OR IGNORE INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
             length = file.tell() - sum(map(len, lines[len(whole) :]))
             self.database.run("INSERT OR REPLACE INTO parts VALUES (?, ?, ?)", [(part, inode, length)])
             return bool(whole) and len(whole) == len(lines)
@@ -149,17 +154,18 @@ class TurnIndex:
         after = self._select("WHERE session = ? AND (at, n) > (?, ?) ORDER BY at, n LIMIT ?", values)
         return [*reversed(before), turn, *after]
 
-    def matching(self, words: Sequence[str], limit: int, only: Filter | None = None) -> list[tuple[Turn, list[str]]]:
-        rows = self.search.matching(f"{COLUMNS}, terms", words, *_where(only), limit)
-        return [(Turn(*row[:-1]), row[-1].split()) for row in rows]
+    def matching(self, words: Sequence[str], limit: int, only: Filter | None = None) -> list[Turn]:
+        return [Turn(*row) for row in self.search.matching(COLUMNS, words, *_where(only), limit)]
 
     def containing(self, text: str, limit: int, only: Filter | None = None) -> list[Turn]:
         where, values = _where(only)
-        return self._select(f"WHERE {where} AND instr(lower(text), lower(?)) ORDER BY at DESC LIMIT ?", [*values, text, limit])
+        test = search.holding(self.database, "text", text)
+        return self._select(f"WHERE {where} AND {test} ORDER BY at DESC LIMIT ?", [*values, limit])
 
 
 def _row(event: Record, part: str) -> list[object]:
     text, speaker = event.get("text", ""), speaker_of(event)
-    when = time.strftime("%d %B %Y", time.gmtime(event["at"])).lstrip("0")
-    searched = search.padded(terms.of(f"{event.get('speaker', '')} {text} {when}"))
-    return [event["id"], event["at"], speaker, text, event["tool"], event["session"], event.get("ref", ""), part, searched]
+    when = time.strftime("%d %B %Y", time.localtime(event["at"])).lstrip("0")
+    searched = search.padded(terms.of(f"{'' if speaker in ROLES else speaker} {text} {when}"))
+    origin = [event["tool"], event["session"], event.get("ref", ""), part]
+    return [event["id"], event["at"], speaker, text, *origin, searched]

@@ -1,0 +1,77 @@
+"""recall, get and bench."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+
+from silly_memory.cli import shared
+from silly_memory.recall import wording
+from silly_memory.recall.request import MODES, WITHIN
+from silly_memory.store.fact import KINDS
+
+MODE_HELP = "hybrid (default): words and meaning; keyword: words only; semantic: meaning only; exact: this very phrase"
+
+
+def _search_options(parser: argparse.ArgumentParser, limit: int) -> None:
+    shared.report_options(parser)
+    parser.add_argument("--in", dest="within", choices=WITHIN, default="all", help="what to search (default: all)")
+    parser.add_argument("--mode", choices=MODES, default="hybrid", help=MODE_HELP)
+    parser.add_argument("--limit", type=shared.positive, default=limit, metavar="N", help=f"hits (default: {limit})")
+
+
+def recall_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("query", nargs="+", help="words or a question; - reads standard input")
+    _search_options(parser, 10)
+    parser.add_argument("--all", action="store_true", help="search every project")
+    parser.add_argument("--kind", choices=KINDS, default="", metavar="KIND", help=f"one of {', '.join(KINDS)}")
+    parser.add_argument("--tag", default="", help="only facts with this tag")
+    parser.add_argument("--tool", default="", help="only what was said in this agent tool")
+    parser.add_argument(
+        "--since", default="", metavar="WHEN", help="a date (2026-03-04) or an age (12h, 7d, 2w, 6mo, 1y)"
+    )
+    parser.add_argument("--explain", action="store_true", help="show why each hit ranks where it does")
+
+
+def run_recall(args: argparse.Namespace) -> None:
+    query = shared.text_argument(args.query)
+    options = {name: getattr(args, name) for name in ("within", "limit", "mode", "kind", "tag", "tool", "explain")}
+    hits = shared.memory(args).recall(query, since=args.since, everywhere=args.all, **options)
+    marked = query if sys.stdout.isatty() and not os.environ.get("NO_COLOR") else ""
+    shared.report(args, hits, "\n".join(wording.hit_line(hit, highlight=marked) for hit in hits))
+
+
+def get_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", help="an id that recall or list showed")
+    parser.add_argument(
+        "--around", type=shared.positive, default=2, metavar="N", help="turns on each side (default: 2)"
+    )
+    shared.report_options(parser)
+
+
+def run_get(args: argparse.Namespace) -> None:
+    from silly_memory.recall.expand import expand
+
+    memory = shared.memory(args)
+    found = expand(memory.project, args.id, args.around)
+    shared.report(args, found, wording.expanded(found))
+    if found["type"] == "fact":
+        memory.used([found["id"]])
+
+
+def bench_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("cases", help='JSON Lines of {"query": "...", "expect": ["an id, a ref or part of the text"]}')
+    _search_options(parser, 5)
+
+
+def run_bench(args: argparse.Namespace) -> None:
+    from silly_memory.recall import cases
+    from silly_memory.recall.find import find
+
+    project = shared.memory(args).project
+    options = {"within": args.within, "limit": args.limit, "mode": args.mode}
+    result = cases.score(cases.read(args.cases), lambda query: find(project, query, **options))
+    summary = f"{shared.count(result['cases'], 'case')}: hit@{args.limit} {result['hit_rate']}, MRR {result['mrr']}"
+    missed = (f"missed: {wording.printable(query)}" for query in result["missed"])
+    shared.report(args, {**result, **options}, "\n".join([*missed, summary]))

@@ -1,0 +1,35 @@
+"""Encoding many texts, a batch at a time."""
+
+from __future__ import annotations
+
+import signal
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from silly_memory.embed.builtin import Builtin
+
+if TYPE_CHECKING:
+    from silly_memory.embed.encoders import Encoder
+
+_inherited: list[Encoder] = []
+
+
+def encoded(encoder: Encoder, texts: Sequence[str], jobs: int) -> Iterator[list[tuple[str, Sequence[float]]]]:
+    """Libraries use the cores by their own threads; pure Python needs a process for each."""
+    batches = [texts[start : start + encoder.batch] for start in range(0, len(texts), encoder.batch)]
+    if jobs > 1 and len(batches) > 1 and isinstance(encoder, Builtin):
+        import multiprocessing
+
+        with multiprocessing.get_context("fork").Pool(min(jobs, len(batches)), _inherit, [encoder]) as pool:
+            yield from pool.imap_unordered(_encode, batches)
+    else:
+        yield from (list(zip(batch, encoder.encode(batch))) for batch in batches)
+
+
+def _inherit(encoder: Encoder) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports Ctrl-C, once
+    _inherited.append(encoder)
+
+
+def _encode(batch: Sequence[str]) -> list[tuple[str, Sequence[float]]]:
+    return list(zip(batch, _inherited[0].encode(batch)))

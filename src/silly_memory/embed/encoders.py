@@ -1,0 +1,107 @@
+"""The encoders' one protocol, and which of them to use."""
+
+from __future__ import annotations
+
+import os
+
+from silly_memory.embed import libraries, weights
+from silly_memory.embed.packed import MODEL
+from silly_memory.embed.stand_ins import FastEmbed, SentenceTransformers
+from silly_memory.errors import SillyMemoryError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Protocol
+
+    from silly_memory.store.home import Home
+
+    class Encoder(Protocol):
+        model: str  # only vectors of one model are ever compared
+        batch: int  # how many texts to give it at once
+
+        def encode(self, texts: Sequence[str]) -> list[Sequence[float]]:
+            """A vector of length 1 for each text."""
+
+
+VARIABLE = "MEMORY_EMBEDDING_BACKEND"
+BUILTIN, NOOP = "builtin", "noop"
+# backend: the library that it needs. numpy's import is repaid within a few tokens; the stand-ins take seconds to load.
+QUICKEST_FIRST = {
+    "numpy": "numpy",
+    BUILTIN: "",
+    "fastembed": "fastembed",
+    "sentence-transformers": "sentence_transformers",
+    NOOP: "",
+}
+STAND_INS: dict[str, type[FastEmbed | SentenceTransformers]] = {
+    "fastembed": FastEmbed,
+    "sentence-transformers": SentenceTransformers,
+}
+WEIGHTS_REMEDY = "run `memory weights add DIR` or `memory weights fetch`, or install the full file again"
+
+
+def asked() -> str:
+    name = os.environ.get(VARIABLE, "").strip().lower()
+    return "" if name == "auto" else name
+
+
+def choose(home: Home) -> str:
+    """The backend that was asked for if it can run, and otherwise the quickest that can."""
+    return next(name for name in (asked(), *QUICKEST_FIRST) if name and not obstacle(home, name))
+
+
+def obstacle(home: Home, name: str) -> str:
+    """Why a backend cannot run; empty if it can."""
+    if name not in QUICKEST_FIRST:
+        return f"it is not one of auto, {', '.join(QUICKEST_FIRST)}"
+    if name == "sentence-transformers" and home.settings["no_torch"]:
+        return "the setting no_torch is on"
+    if QUICKEST_FIRST[name] and not libraries.is_present(home, QUICKEST_FIRST[name]):
+        return f"{name} is not installed"
+    if name in STAND_INS:
+        return "" if STAND_INS[name].find(home.weights) else f"{name} has no copy of {MODEL} on this machine"
+    state = "ok" if name == NOOP else weights.state(home.weights)
+    return "" if state == "ok" else f"the model's weights are {state}; {WEIGHTS_REMEDY}"
+
+
+def why_none(home: Home) -> str:
+    return f"{VARIABLE} is {NOOP}" if asked() == NOOP else obstacle(home, BUILTIN)
+
+
+def trouble(home: Home) -> str:
+    """What the user should hear about the choice. A build without weights is no trouble."""
+    chosen = choose(home)
+    if chosen == NOOP and asked() != NOOP and weights.state(home.weights) == "damaged":
+        return f"Searching by keywords only: {why_none(home)}."
+    if asked() not in ("", chosen):
+        return f"Using {chosen} in place of {VARIABLE}={asked()}: {obstacle(home, asked())}."
+    return ""
+
+
+def model_of(name: str) -> str:
+    return STAND_INS[name].model if name in STAND_INS else MODEL
+
+
+def load(home: Home, name: str, threads: int = 1) -> Encoder:
+    if name in STAND_INS:
+        return _stand_in(home, name, threads)
+    if name == "numpy":
+        try:
+            libraries.load(home, name, threads)
+        except ImportError:  # built for another Python; the same weights run without it
+            return load(home, BUILTIN)
+        from silly_memory.embed.arrays import Arrays
+
+        return Arrays(home.weights)
+    from silly_memory.embed.builtin import Builtin
+
+    return Builtin(home.weights)
+
+
+def _stand_in(home: Home, name: str, threads: int) -> Encoder:
+    try:
+        library = libraries.load(home, QUICKEST_FIRST[name], threads)
+        return STAND_INS[name](library, STAND_INS[name].find(home.weights) or "", threads)
+    except Exception as error:  # these libraries' failures share no other base
+        raise SillyMemoryError(f"{name} could not load its model ({error}); set {VARIABLE}={BUILTIN}") from error

@@ -1,0 +1,39 @@
+"""Optional libraries. The installed program starts without site directories, so install records them."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from silly_memory.store import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from silly_memory.store.home import Home
+
+THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+def _site_folders(home: Home) -> list[str]:
+    return [line for line in files.read_text(home.file("lib", "site-dirs")).splitlines() if os.path.isabs(line)]
+
+
+def is_present(home: Home, name: str) -> bool:
+    """Without importing it, which can take seconds."""
+    return any(
+        os.path.isfile(os.path.join(folder, name, "__init__.py")) for folder in (*sys.path, *_site_folders(home))
+    )
+
+
+def load(home: Home, name: str, threads: int) -> Any:
+    """Import a library. Its arithmetic reads the thread limits once, as it loads."""
+    sys.path += [folder for folder in _site_folders(home) if folder not in sys.path]
+    unset = [limit for limit in THREAD_LIMITS if limit not in os.environ]
+    os.environ.update(dict.fromkeys(unset, str(threads)))
+    try:
+        return __import__(name)
+    finally:
+        for limit in unset:
+            del os.environ[limit]

@@ -1,0 +1,58 @@
+"""MiniLM through fastembed or sentence-transformers, from a copy that is already on this machine."""
+
+from __future__ import annotations
+
+import os
+
+from silly_memory.embed.packed import MODEL
+from silly_memory.store import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+REPOSITORY = f"sentence-transformers/{MODEL}"
+
+
+def _copy(folder: str, cache: str, repository: str, telltale: str) -> str | None:
+    """The model in `folder`, or else in a cache laid out as the Hugging Face client does."""
+    snapshots = os.path.join(os.path.expanduser(cache), "models--" + repository.replace("/", "--"), "snapshots")
+    places = [folder, *(os.path.join(snapshots, name) for name in files.names(snapshots))]
+    return next((place for place in places if os.path.isfile(os.path.join(place, telltale))), None)
+
+
+class FastEmbed:
+    model = f"{MODEL}.fastembed"  # a copy that we have not verified counts as another model
+    batch = 32
+
+    def __init__(self, library: Any, folder: str, threads: int) -> None:
+        self.encoder = library.TextEmbedding(
+            REPOSITORY, specific_model_path=folder, local_files_only=True, threads=threads
+        )
+
+    @staticmethod
+    def find(weights: str) -> str | None:
+        cache = os.environ.get("FASTEMBED_CACHE_PATH") or os.path.join(
+            os.environ.get("TMPDIR", "/tmp"), "fastembed_cache"
+        )
+        return _copy(os.path.join(weights, f"{MODEL}-onnx"), cache, f"qdrant/{MODEL}-onnx", "model.onnx")
+
+    def encode(self, texts: Sequence[str]) -> list[Sequence[float]]:
+        return [vector.tolist() for vector in self.encoder.embed(list(texts))]
+
+
+class SentenceTransformers:
+    model = f"{MODEL}.sentence-transformers"
+    batch = 32
+
+    def __init__(self, library: Any, folder: str, threads: int) -> None:
+        self.encoder = library.SentenceTransformer(folder, device="cpu", local_files_only=True)
+
+    @staticmethod
+    def find(weights: str) -> str | None:
+        cache = os.environ.get("HF_HUB_CACHE") or os.path.join(os.environ.get("HF_HOME", "~/.cache/huggingface"), "hub")
+        return _copy(os.path.join(weights, MODEL), cache, REPOSITORY, "modules.json")
+
+    def encode(self, texts: Sequence[str]) -> list[Sequence[float]]:
+        return list(self.encoder.encode(list(texts), normalize_embeddings=True, show_progress_bar=False).tolist())

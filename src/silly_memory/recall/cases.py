@@ -1,0 +1,61 @@
+"""Scoring recall on a user's own cases."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from silly_memory.errors import SillyMemoryError
+from silly_memory.store import files
+
+if TYPE_CHECKING:
+    from silly_memory.recall.hits import Hit
+
+LARGEST = 5_000_000
+SHAPE = '{"query": "...", "expect": ["an id, a ref or part of the text", ...]}'
+
+
+class Case(NamedTuple):
+    query: str
+    expect: list[str]
+
+    def is_answered_by(self, hit: Hit) -> bool:
+        text = hit["text"].casefold()
+        return any(wanted in (hit["id"], hit["ref"]) or wanted.casefold() in text for wanted in self.expect)
+
+
+def read(path: str) -> list[Case]:
+    """JSON Lines. A case that expects nothing is left out, since it has no rank."""
+    if not os.path.isfile(path):
+        raise SillyMemoryError(f"{path} is not a file; name one with a line {SHAPE} for each case")
+    if os.path.getsize(path) > LARGEST:
+        raise SillyMemoryError(f"{path} is larger than {LARGEST:,} bytes; split it")
+    lines = enumerate(files.read_text(path).replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
+    cases = [case for number, line in lines if line.strip() and (case := _case(line, f"{path}:{number}")).expect]
+    if not cases:
+        raise SillyMemoryError(f"{path} holds no case; write a line {SHAPE} for each")
+    return cases
+
+
+def _case(line: str, place: str) -> Case:
+    try:
+        record = json.loads(line)
+        query, expect = record["query"], record["expect"]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        query = expect = None
+    expect = expect if isinstance(expect, list) else [expect]
+    if not all(isinstance(text, str) and text.strip() for text in (query, *expect)):
+        raise SillyMemoryError(f"{place} is not a case; write it as {SHAPE}")
+    return Case(query, expect)
+
+
+def score(cases: list[Case], recall: Callable[[str], list[Hit]]) -> dict[str, Any]:
+    ranks = [next((n for n, hit in enumerate(recall(case.query), 1) if case.is_answered_by(hit)), 0) for case in cases]
+    return {
+        "cases": len(cases),
+        "hit_rate": round(sum(map(bool, ranks)) / len(cases), 3),
+        "mrr": round(sum(1 / rank for rank in ranks if rank) / len(cases), 3),
+        "missed": [case.query for case, rank in zip(cases, ranks) if not rank],
+    }

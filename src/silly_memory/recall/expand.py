@@ -1,0 +1,43 @@
+"""One hit in full: a fact with its details, or a turn among its neighbours."""
+
+from __future__ import annotations
+
+from silly_memory.errors import NotFoundError
+from silly_memory.recall import hits
+from silly_memory.store import events, team
+from silly_memory.store.bank import Bank
+from silly_memory.store.turns import TurnIndex
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from silly_memory.recall.hits import Hit
+    from silly_memory.store.fact import Fact
+    from silly_memory.store.home import Store
+    from silly_memory.store.project import Project
+
+NEIGHBOURS = 2
+
+
+def expand(project: Project, hit_id: str, each_side: int = NEIGHBOURS) -> Hit:
+    """This project is asked first, and then the others, whose hits `recall --all` shows."""
+    wanted = hit_id.encode(errors="replace").decode().strip("[]^ ")
+    shared = next((_of_fact(fact) for fact in team.facts(project.root) if fact.id == wanted), None)
+    stores = {store.id: store for store in (*project.readable_stores(), *project.home.stores()) if store.exists()}
+    found = shared or next(filter(None, (_look(store, wanted, each_side) for store in stores.values())), None)
+    if not found:
+        raise NotFoundError(f"no fact or turn has the id {hit_id!r}; `memory recall` shows ids")
+    return found
+
+
+def _look(store: Store, wanted: str, each_side: int) -> Hit | None:
+    if fact := Bank(store).read().get(wanted):
+        return _of_fact(fact)
+    history = TurnIndex(store).read() if events.days(store) else None
+    turn = history.get(wanted) if history else None
+    if not (history and turn):
+        return None
+    return {**hits.of_turn(turn), "turns": [hits.of_turn(one) for one in history.around(turn, each_side)]}
+
+
+def _of_fact(fact: Fact) -> Hit:
+    return {**fact.as_dict(), **hits.of_fact(fact), "tail": fact.tail, "detail": fact.detail}

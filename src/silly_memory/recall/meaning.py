@@ -1,0 +1,54 @@
+"""How near facts are to a query by their sentence vectors."""
+
+from __future__ import annotations
+
+from silly_memory.embed import encoders
+from silly_memory.errors import SillyMemoryError
+from silly_memory.store.fact import digest
+from silly_memory.store.index import RECALLED
+from silly_memory.store.vectors import Vectors
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from silly_memory.recall.request import Request
+    from silly_memory.store.fact import Fact
+    from silly_memory.store.home import Home
+    from silly_memory.store.index import FactIndex
+
+LONGEST_ENCODED = 400  # characters of a query; without numpy, about two seconds
+SPARE = 30
+
+
+class Meaning:
+    def __init__(self, vector: Sequence[float], by_store: dict[str, Vectors]) -> None:
+        self.vector = vector
+        self.by_store = by_store
+
+    def nearest(self, index: FactIndex, request: Request) -> list[Fact]:
+        among = index.digests(RECALLED, request.only) if request.only else None
+        cosines = self.by_store[index.store.id].nearest(self.vector, request.limit + SPARE, among)
+        return index.with_digests(list(cosines), RECALLED, request.only)
+
+    def cosine(self, fact: Fact) -> float | None:
+        vectors, key = self.by_store[fact.store], digest(fact.text)
+        return vectors.cosine(key, self.vector) if key in vectors.places else None
+
+
+def of(home: Home, indexes: Sequence[FactIndex], request: Request) -> Meaning | None:
+    """The query's meaning, unless there is no encoder or nothing to compare it with."""
+    name = encoders.choose(home)
+    by_store = {index.store.id: Vectors(index.store, encoders.model_of(name)) for index in indexes}
+    if trouble := encoders.trouble(home):
+        request.notice(trouble)
+    if name == encoders.NOOP or not any(vectors.count for vectors in by_store.values()):
+        if request.mode == "semantic" and not trouble:
+            reason = encoders.why_none(home) if name == encoders.NOOP else "no fact has a vector; run `memory embed`"
+            request.notice(f"Searching by keywords only: {reason}.")
+        return None
+    try:
+        return Meaning(encoders.load(home, name).encode([request.text[:LONGEST_ENCODED]])[0], by_store)
+    except SillyMemoryError as error:
+        request.notice(f"Searching by keywords only: {error}.")
+        return None
