@@ -42,8 +42,8 @@ class Document:
     def entries(self, only: Container[str] | None = None) -> list[Entry]:
         """With `only`, a line that carries another id is not read: its fact is blank."""
         found: list[Entry] = []
-        current, in_profile = None, False
-        skipped, private = self.not_prose(), self.private_lines()
+        current = None
+        skipped, private, profile = self.not_prose(), self.private_lines(), self.profile_lines()
         for number, line in enumerate(self.lines):
             bare = line.strip()
             if not bare or number in private:
@@ -53,9 +53,8 @@ class Document:
                 current.fact.detail += "\n" * bool(current.fact.detail) + bare
                 current.end = number + 1
                 continue
-            in_profile = bare == PROFILE_START or (in_profile and bare != PROFILE_END)
             fact = None if number in skipped else self._fact(bare, only)
-            current = fact and Entry(fact.but(origin="profile") if in_profile else fact, number, indent)
+            current = fact and Entry(fact.but(origin="profile") if number in profile else fact, number, indent)
             found += [current] if current else []
         for entry in found:
             entry.fact.detail = entry.fact.detail and redact(entry.fact.detail)
@@ -65,6 +64,12 @@ class Document:
         if only is not None and line[-8:-6] == " ^" and line[-6:] not in only and lines.BULLET.match(line):
             return Fact(id=line[-6:])
         return lines.parse(line, self.file)
+
+    def profile_lines(self) -> range:
+        """The block that is copied from the profile, with its markers."""
+        bare = [line.strip() for line in self.lines] if PROFILE_START in self.text else []
+        start = bare.index(PROFILE_START) if PROFILE_START in bare else len(bare)
+        return range(start, max((n + 1 for n, line in enumerate(bare) if line == PROFILE_END), default=0))
 
     def private_lines(self) -> set[int]:
         """Lines that begin inside a `<private>` span. One that is never closed ends with its line."""
@@ -108,13 +113,26 @@ class Document:
         self.lines[entry.start : entry.end] = [text] + [""] * (entry.end - entry.start - 1)
 
     def add(self, facts: list[Fact]) -> None:
-        if not any(map(str.strip, self.lines)):
-            self.lines = [f"# {self.file.rpartition('/')[2].removesuffix('.md')}{self.newline * 2}"]
-        elif self.lines[-1] and not self.lines[-1].endswith(("\n", "\r")):
+        if self.is_blank():
+            self.lines = [self.title() + self.newline * 2]
+        added = [line for fact in facts for line in lines.render(fact)]
+        self.insert(added, self._above_done() if all(fact.kind == TASK for fact in facts) else None)
+
+    def insert(self, added: list[str], place: int | None = None) -> None:
+        """Add lines that have no line ends, at the end unless told where."""
+        if added and self.lines and self.lines[-1] and not self.lines[-1].endswith(("\n", "\r")):
             self.lines[-1] += self.newline
-        added = [line + self.newline for fact in facts for line in lines.render(fact)]
-        place = self._above_done() if all(fact.kind == TASK for fact in facts) else len(self.lines)
-        self.lines[place:place] = added
+        place = len(self.lines) if place is None else place
+        self.lines[place:place] = [line + self.newline for line in added]
+
+    def is_blank(self) -> bool:
+        return not any(map(str.strip, self.lines))
+
+    def title(self) -> str:
+        return f"# {self.file.rpartition('/')[2].removesuffix('.md')}"
+
+    def is_as_read(self) -> bool:
+        return files.read_text(self.path) == self.text
 
     def _above_done(self) -> int:
         place = next((n for n, line in enumerate(self.lines) if DONE_HEADING.match(line)), None)

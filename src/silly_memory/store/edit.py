@@ -5,9 +5,9 @@ from __future__ import annotations
 import time
 
 from silly_memory.errors import SillyMemoryError
-from silly_memory.store import files, layout, ledger, lines
-from silly_memory.store.document import Document
+from silly_memory.store import layout, ledger, lines
 from silly_memory.store.fact import LEDGER_FIELDS, LINE_FIELDS, NOTE, Fact, derive_id, line_version
+from silly_memory.store.placing import Placing
 from silly_memory.store.tombstones import Tombstone
 
 TYPE_CHECKING = False
@@ -27,12 +27,11 @@ class Edit:
         self.store = index.store
         self.records: list[Record] = []
         self.stones = {stone.fingerprint: stone for stone in index.tombstones()}
-        self._was_in: dict[str, str] = {}  # id: the file that its line was in, or "" for a new fact
-        self._now: dict[str, Fact | None] = {}
+        self._placing = Placing(self.store)
 
     def run(self, work: Callable[[Edit], Result]) -> Result:
         result = work(self)
-        if self.records or self._now:
+        if self.records or self._placing.now:
             self._save()
         return result
 
@@ -85,42 +84,18 @@ class Edit:
 
     def place(self, before: Fact | None, after: Fact | None) -> None:
         """Write, move or remove a line, with no ledger record."""
-        fact_id = (after or before or Fact()).id
-        self._was_in.setdefault(fact_id, before.file if before else "")
-        self._now[fact_id] = after
+        self._placing.put(before, after)
         if after:
             self.index.put([after])
-        else:
-            self.index.remove([fact_id])
+        elif before:
+            self.index.remove([before.id])
 
     def _save(self) -> None:
         untouched = self.index.database.meta("truth") == layout.signature(self.store)
         ledger.append(self.store, self.records)
-        present = [fact for fact in self._now.values() if fact]
-        moved = [fact for fact in present if self._was_in[fact.id] not in ("", fact.file)]
-        new = [fact for fact in present if not self._was_in[fact.id]]
-        # A moved line is written to its new file before it leaves the old one, so a crash loses none.
-        for file in {fact.file for fact in moved}:
-            self._write(file, [fact for fact in moved if fact.file == file], {})
-        for file in ({fact.file for fact in new} | set(self._was_in.values())) - {""}:
-            changed = {fact_id: self._now[fact_id] for fact_id, was_in in self._was_in.items() if was_in == file}
-            self._write(file, [fact for fact in new if fact.file == file], changed)
+        self._placing.save()
         self.index.set_tombstones(self.stones.values())
         self.index.database.set_meta("truth", layout.signature(self.store) if untouched else "")
-
-    def _write(self, file: str, added: list[Fact], changed: dict[str, Fact | None]) -> None:
-        document = Document(self.store, file)
-        if changed and derive_id(self.store.scope, file) in changed:  # a page, which can only be deleted
-            files.remove(document.path)
-            return
-        for entry in document.entries(changed) if changed else ():
-            fact_id = entry.fact.id or derive_id(self.store.scope, entry.fact.text)
-            fact = changed.get(fact_id)
-            if fact_id in changed and (entry.fact.id or not fact):  # a copy with no id goes only with a deletion
-                document.replace(entry, fact if fact and fact.file == file else None)
-        if added:
-            document.add(added)
-        document.save()
 
 
 def _require_line(fact: Fact) -> None:

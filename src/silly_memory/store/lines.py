@@ -63,7 +63,7 @@ def _split(body: str, kind: str, verbatim: bool) -> tuple[str, str]:
             body = body.removeprefix(prefix)
     if kind == TASK and (field := TASK_FIELD.search(body)) and (cut := body.rfind(" — ", 0, field.start())) > 0:
         return body[:cut], body[cut:]
-    note = None if verbatim else SOURCE_NOTE.search(body, max(0, len(body) - 300))
+    note = None if verbatim else SOURCE_NOTE.search(body, max(1, len(body) - 300))
     return (body[: note.start()], note[0]) if note else (body.strip(), "")
 
 

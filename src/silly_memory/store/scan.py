@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from silly_memory.store import layout, ledger, lines, pages
+from silly_memory.store import files, layout, ledger, lines, pages
 from silly_memory.store.document import Document, Entry
 from silly_memory.store.fact import STORED_FIELDS, Fact, derive_id, identity, key, line_version
 from silly_memory.store.home import Store
@@ -38,6 +38,7 @@ class Scan:
         self.stones = set() if copy else {stone.fingerprint for stone in ledger.tombstones(self.history)}
         self.states = ledger.states(self.history)
         self.facts: dict[str, Fact] = {}
+        self.places: dict[str, tuple[Document, Entry]] = {}  # of the facts that are lines
         self.records: list[Record] = []
         self.documents = [Document(store, file) for file in layout.fact_files(store)]
         unnamed: list[tuple[Document, Entry]] = []
@@ -57,14 +58,18 @@ class Scan:
         if first or self.states.get(fact.id, {}).get("status") == ledger.DELETED:
             document.replace(entry, None)
         else:
+            self.places[fact.id] = document, entry
             self._take(fact, typed=False)
         return True
 
     def _name(self, document: Document, entry: Entry) -> None:
         fact_id = self._free_id(entry.fact.text, entry.fact)
-        if fact_id in self.facts and layout.in_bank(self.facts[fact_id].file):
+        if fact_id in self.facts and (layout.in_bank(self.facts[fact_id].file) or not layout.in_bank(document.file)):
             return  # a second copy of a line that already counts
         if entry.fact.origin != "profile":
+            if earlier := self.places.get(fact_id):
+                earlier[0].replace(earlier[1], None)
+            self.places[fact_id] = document, entry
             document.stamp(entry, fact_id)
         self._take(entry.fact.but(id=fact_id), typed=True)
 
@@ -129,7 +134,13 @@ class Scan:
     def save(self) -> bool:
         """Write the ids and records, and say whether there were any."""
         ledger.append(self.store, self.records)
-        return any([document.save() for document in self.documents]) or bool(self.records)  # noqa: C419
+        # A bank file that someone saved meanwhile gets its ids next time.
+        safe = (each for each in self.documents if not layout.in_bank(each.file) or each.is_as_read())
+        return sum(document.save() for document in safe) + len(self.records) > 0
+
+    def is_on_disk(self) -> bool:
+        same_files = layout.fact_files(self.store) == [document.file for document in self.documents]
+        return same_files and all(files.read_text(each.path) == "".join(each.lines) for each in self.documents)
 
 
 def into(index: FactIndex, repair: bool) -> None:
@@ -138,12 +149,13 @@ def into(index: FactIndex, repair: bool) -> None:
     truth, scan = layout.signature(index.store), Scan(index.store)
     if repair:
         scan.archive_missing(before)
-        if scan.save():  # read back what was written, so that an edit made meanwhile is not taken for ours
-            truth, scan = layout.signature(index.store), Scan(index.store)
+        if scan.save():
+            written = layout.signature(index.store)
+            truth = written if scan.is_on_disk() else ""  # an edit made meanwhile must not be taken for ours
     indexed = {fact.id: _stored(fact) for fact in before}
     index.remove(indexed.keys() - scan.facts.keys())
     index.put([fact for fact in scan.facts.values() if indexed.get(fact.id) != _stored(fact)])
-    index.set_tombstones(ledger.tombstones(scan.history))
+    index.set_tombstones(ledger.tombstones([*scan.history, *scan.records]))
     index.database.set_meta("truth", truth)
 
 

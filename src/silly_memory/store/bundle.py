@@ -1,0 +1,81 @@
+"""Writing a bundle: a gzip tar of regular files, with a manifest of their digests last."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import os
+import tarfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from silly_memory import __version__
+from silly_memory.store import events, files, jsonl, layout
+from silly_memory.store.home import FORMAT, GLOBAL, Home, Store
+from silly_memory.store.merge import LOCK_SECONDS, refresh
+
+SCHEMA = "silly-memory-export/v"
+MANIFEST = "manifest.json"
+SETTINGS = ("config.json", "name-normalization.md")
+BANK_FILES = (".format", ".meta.json", "off", layout.ARCHIVE, layout.CANDIDATES, layout.LEDGER, "line-ids.json")
+HISTORY_FILES = ("sessions.jsonl", "observations.md", "events.jsonl")
+
+
+def write(home: Home, stores: list[Store], path: str, banks_only: bool = False) -> None:
+    """Each store is read under its lock, so it is consistent while sessions go on."""
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    partial = f"{path}.{os.getpid()}{files.TEMPORARY}"
+    try:
+        with open(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+            with tarfile.open(fileobj=file, mode="w:gz", compresslevel=6) as archive:
+                digests = {name: _add(archive, name, data) for name, data in _members(home, stores, banks_only)}
+                _add(archive, MANIFEST, jsonl.pretty(_manifest(stores, digests)).encode(errors="replace"))
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(partial, path)
+    finally:
+        files.remove(partial)
+
+
+def _members(home: Home, stores: list[Store], banks_only: bool) -> Iterator[tuple[str, bytes]]:
+    for name in SETTINGS:
+        if os.path.isfile(home.file(name)):
+            yield name, files.read_bytes(home.file(name))
+    for store in sorted(stores, key=lambda store: (store.id != GLOBAL, store.id)):
+        with store.lock(LOCK_SECONDS):
+            refresh(store)
+            for path in filter(os.path.isfile, _paths(store, banks_only)):
+                yield os.path.relpath(path, home.path), files.read_bytes(path)
+
+
+def _paths(store: Store, banks_only: bool) -> list[str]:
+    """Indexes and packs are made again. A note that is a link goes in as a file; other links stay out."""
+    notes = [store.file(file) for file in (*BANK_FILES, *layout.bank_files(store), layout.PROFILE)]
+    if banks_only:
+        return notes
+    others = (path for path in Path(store.file(layout.BANK)).rglob("*") if not path.is_symlink())
+    shown = sorted(str(path) for path in others if "/." not in str(path)[len(store.path) :])
+    return list(
+        dict.fromkeys([*notes, *shown, *map(store.file, HISTORY_FILES), *events.days(store), *events.waiting(store)])
+    )
+
+
+def _add(archive: tarfile.TarFile, name: str, data: bytes) -> str:
+    member = tarfile.TarInfo(name)
+    member.size, member.mode, member.mtime = len(data), 0o600, int(time.time())
+    archive.addfile(member, io.BytesIO(data))
+    return hashlib.sha256(data).hexdigest()
+
+
+def _manifest(stores: list[Store], digests: dict[str, str]) -> dict[str, object]:
+    return {
+        "schema": f"{SCHEMA}{FORMAT}",
+        "version": __version__,
+        "created_at": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+        "workspaces": sorted(store.id for store in stores if store.id != GLOBAL),
+        "global": next((GLOBAL for store in stores if store.id == GLOBAL), None),
+        "files": list(digests),
+        "sha256s": digests,
+        "project_markers": {root: store.id for store in stores for root in store.roots()},
+    }

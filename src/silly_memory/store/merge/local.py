@@ -1,0 +1,90 @@
+"""What a bundle or a backup brings besides facts: history, sessions, the profile and attachments."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from silly_memory.privacy.redact import redact
+from silly_memory.store import events, files, layout, ledger, sessions, tombstones
+from silly_memory.store.document import Document
+from silly_memory.store.home import Store
+from silly_memory.store.merge.plan import Plan
+from silly_memory.store.version_one.entries import LINE_IDS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from silly_memory.store.jsonl import Record
+
+OBSERVATIONS = "observations.md"
+OTHER_PROFILE = "profile-imported.md"
+
+
+def bring(plan: Plan) -> None:
+    store, other = plan.ours.store, plan.theirs.store
+    _events(store, other)
+    _sessions(store, other)
+    _observations(store, other, ledger.tombstones(plan.records))
+    _profile(store, other)
+    for document in plan.theirs.documents:
+        _profile_block(Document(store, document.file), document)
+    in_bank = (str(path.relative_to(other.path)) for path in Path(other.file(layout.BANK)).rglob("*"))
+    for file in {*in_bank, LINE_IDS} - set(layout.bank_files(other)):
+        if os.path.isfile(other.file(file)) and not os.path.lexists(store.file(file)):
+            files.write(store.file(file), files.read_bytes(other.file(file)))
+
+
+def _events(store: Store, other: Store) -> None:
+    """What the other copy has learned from teaches nothing here; its facts came with the bank."""
+    known = events.ids(store)
+
+    def unknown(part: str) -> list[Record]:
+        found = {event["id"]: event for event in events.read(part) if event["id"] not in known}
+        known.update(found)
+        return [_redacted(event) for event in found.values()]
+
+    for part in events.days(other):
+        events.keep(store, unknown(part))
+    for part in (*events.waiting(other), events.live(other)):
+        events.spool(store, unknown(part))
+
+
+def _redacted(record: Record) -> Record:
+    texts = (name for name in (*events.LONGEST, "first_prompt") if isinstance(record.get(name), str))
+    return {**record, **{name: redact(record[name]) for name in texts}}
+
+
+def _sessions(store: Store, other: Store) -> None:
+    both = [*map(_redacted, sessions.read(other)), *sessions.read(store)]
+    both.sort(key=lambda session: str(session["last_activity"]))
+    if both:
+        sessions.save(store, list({f"{s.get('source')} {s.get('conversation_id')}": s for s in both}.values()))
+
+
+def _observations(store: Store, other: Store, stones: list[tombstones.Tombstone]) -> None:
+    ours, theirs = (files.read_bytes(each.file(OBSERVATIONS)).decode(errors="replace") for each in (store, other))
+    known = set(ours.splitlines())
+    offered = (tombstones.scrub(redact(line), stones) for line in theirs.splitlines())
+    if new := "".join(f"{line}\n" for line in offered if line not in known).strip():
+        files.append(store.file(OBSERVATIONS), f"{new}\n".encode())
+
+
+def _profile(store: Store, other: Store) -> None:
+    """A profile that is filled in is never overwritten; the other one is left outside the bank, to be compared."""
+    ours, theirs = (files.read_bytes(each.file(layout.PROFILE)) for each in (store, other))
+    if theirs and theirs != ours and _is_filled_in(other):
+        files.write(store.file(OTHER_PROFILE if _is_filled_in(store) else layout.PROFILE), theirs)
+
+
+def _is_filled_in(store: Store) -> bool:
+    document = Document(store, layout.PROFILE)
+    skipped = document.not_prose()
+    said = (line.strip() for number, line in enumerate(document.lines) if number not in skipped)
+    return any(line and not line.startswith(("#", ">", "<!--")) for line in said)
+
+
+def _profile_block(ours: Document, theirs: Document) -> None:
+    block = "".join(theirs.lines[number] for number in theirs.profile_lines())
+    if block and not ours.profile_lines():
+        ours.insert(redact(block).splitlines())
+        ours.save()

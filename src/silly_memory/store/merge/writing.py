@@ -1,0 +1,55 @@
+"""Bringing our files in line with a merge's plan."""
+
+from __future__ import annotations
+
+import os
+
+from silly_memory.privacy.redact import redact
+from silly_memory.store import files, jsonl, layout, ledger
+from silly_memory.store.fact import LIVE, NOTE, Fact
+from silly_memory.store.merge import prose
+from silly_memory.store.merge.plan import Plan
+from silly_memory.store.placing import Placing
+
+
+def apply(plan: Plan) -> None:
+    """The ledger comes last: after a crash, new lines read as hand edits, where new records would undo them."""
+    plan.ours.save()
+    pages = {fact.file: fact for fact in plan.facts.values() if fact.kind == NOTE}
+    placing, new = Placing(plan.ours.store), {}
+    for fact_id in {**plan.before, **plan.facts}:
+        before, after = plan.before.get(fact_id), plan.facts.get(fact_id)
+        if after and after.kind == NOTE:
+            if before and before.kind != NOTE:
+                placing.put(before, None)
+        elif after and not before and after.status in LIVE and layout.in_bank(after.file):
+            new[fact_id] = after
+        elif not (before and after and (before.version, before.status) == (after.version, after.status)):
+            placing.put(before, after and after.but(file=_file(plan, after, pages)))
+    placing.save()
+    for page in pages.values():
+        _write_page(plan, page)
+    prose.bring(plan, new, pages)
+    known = set(jsonl.dump([*plan.ours.history, *plan.ours.records]).splitlines())
+    ledger.append(plan.ours.store, [record for record in plan.records if jsonl.dump([record]).strip() not in known])
+
+
+def _file(plan: Plan, fact: Fact, pages: dict[str, Fact]) -> str:
+    """Each copy keeps a line in the file where it has it."""
+    copies = (side[fact.id] for side in (plan.before, plan.offered) if fact.id in side)
+    homes = (copy.file for copy in copies if layout.in_bank(copy.file) and copy.kind != NOTE and copy.file not in pages)
+    return layout.file_for(fact.but(file=next(homes, "")), plan.ours.store.scope)
+
+
+def _write_page(plan: Plan, page: Fact) -> None:
+    before = plan.before.get(page.id, Fact())
+    if before.kind == NOTE and before.version == page.version:
+        return
+    path, text = plan.ours.store.file(page.file), redact(files.read_text(plan.theirs.store.file(page.file)))
+    if before.kind != NOTE and not prose.line_set(files.read_text(path)) <= prose.line_set(text):
+        _set_aside(path, plan.ours.store.file(prose.beside(page.file)))
+    files.write(os.path.realpath(path), text)
+
+
+def _set_aside(path: str, other: str) -> None:
+    files.append(other, files.read_bytes(path), durable=True)

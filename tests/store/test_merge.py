@@ -1,0 +1,252 @@
+import random
+import shutil
+
+import pytest
+
+from silly_memory.store import events, ledger, sessions
+from silly_memory.store.merge import merge
+from tests.store.support import DOMAIN, SECRET, Replica
+
+PAGE_FILE = "memory-bank/notes/deploys.md"
+PAGE = "---\ntitle: Deploys\n---\n\nTag it.\n\n    make release\n"
+
+
+@pytest.fixture
+def pair(replica):
+    return replica(), replica("there")
+
+
+def meet(*replicas):
+    for one, other in [(a, b) for a in replicas for b in replicas if a is not b]:
+        merge(one.store, other.store)
+
+
+def shared_fact(pair, text="Port 8443", **fields):
+    fact = pair[0].add(text, **fields)
+    meet(*pair)
+    return fact
+
+
+def both(pair, status="active"):
+    assert pair[0].state() == pair[1].state()
+    return pair[0].texts(status)
+
+
+def test_it_is_a_union_that_can_be_repeated_and_only_reads_the_other(pair):
+    here, there = pair
+    here.add("Ours")
+    there.add("Theirs", pinned=True, session="s1")
+    there.add("Maybe", status="candidate")
+    there.write(there.read() + "- Typed\n")
+    theirs = there.truth()
+    assert merge(here.store, there.store) == {"added": 2, "changed": 0, "removed": 0}
+    truth = here.truth()
+    assert not +merge(here.store, there.store)
+    assert (here.truth(), there.truth()) == (truth, theirs)
+    assert (here.texts(), here.texts("candidate")) == (["Ours", "Theirs", "Typed"], ["Maybe"])
+    assert (here.fact("Theirs").pinned, here.fact("Theirs").session) == (True, "s1")
+
+
+def test_edits_made_one_after_another_leave_nothing_replaced(pair):
+    fact = shared_fact(pair)
+    pair[1].update(pair[1].update(fact, text="Port 1"), text="Port 2")
+    meet(*pair)
+    assert (both(pair), both(pair, "replaced")) == (["Port 2"], [])
+
+
+def test_of_two_concurrent_edits_the_later_wins_and_the_other_is_kept(pair):
+    fact = shared_fact(pair)
+    pair[0].update(fact, text="Port 1")
+    pair[1].update(fact, text="Port 2")
+    meet(*pair)
+    assert (both(pair), both(pair, "replaced")) == (["Port 2"], ["Port 1"])
+    assert pair[1].fact("Port 1").replaced_by == fact.id
+
+
+@pytest.mark.parametrize("status", ["done", "archived", "replaced"])
+def test_a_change_of_status_travels(pair, status):
+    pair[1].update(shared_fact(pair, "Ship it", kind="action-item"), "move", status=status)
+    meet(*pair)
+    assert (both(pair), both(pair, status)) == ([], ["Ship it"])
+
+
+def test_a_deletion_beats_an_edit_and_an_old_copy(pair):
+    fact = shared_fact(pair)
+    pair[0].delete(fact)
+    pair[1].update(fact, text="Port 8443 or so")
+    meet(*pair)
+    assert pair[0].facts() == pair[1].facts() == []
+    assert b"8443 " not in b"".join(pair[1].truth().values())
+
+
+def test_deleted_text_goes_under_any_id(pair):
+    pair[1].update(pair[1].add("Something else"), text="port 8443!")
+    pair[0].delete(pair[0].add("Port 8443"))
+    meet(*pair)
+    assert both(pair) == []
+
+
+@pytest.mark.parametrize(("origin", "left"), [("explicit", ["Port 8443"]), ("learned", [])])
+def test_only_saying_it_again_on_purpose_lifts_a_tombstone(pair, origin, left):
+    stone = pair[0].delete(pair[0].add("Port 8443"))
+    pair[1].add("Port 8443", origin=origin, created=stone.at + 1)
+    meet(*pair)
+    assert both(pair) == left
+    assert bool(ledger.tombstones(pair[0].ledger())) != bool(left)
+
+
+def test_one_text_under_two_ids_counts_once_at_its_best(pair):
+    pair[0].update(pair[0].add("Port 80", origin="learned", score=0.6), text="Port 8443")
+    pair[1].add("Port 8443")
+    meet(*pair)
+    assert both(pair) == ["Port 8443"]
+    assert [(fact.origin, fact.score) for fact in pair[0].facts("active")] == [("explicit", 1.0)]
+
+
+def test_a_candidate_does_not_demote_a_fact(pair):
+    pair[0].add("Port 8443")
+    pair[1].add("Port 8443", status="candidate", date="2026-05-05")
+    meet(*pair)
+    assert both(pair) == ["Port 8443"]
+
+
+def test_a_file_that_we_lack_arrives_as_it_was_typed(pair):
+    here, there = pair
+    there.write(
+        "---\ncss: wide\n---\n# Mine\n\nWhy\nand how.\n\n* One\n    * deep\n\n```\n- a\n\n- b\n```\n## Next\n- Two\n"
+    )
+    there.facts()
+    merge(here.store, there.store)
+    assert here.read() == there.read()
+
+
+def test_prose_is_added_once_and_stays_away_when_removed(pair):
+    here, there = pair
+    here.write("# Notes\r\n\r\nOurs.\r\n- One\r\n")
+    there.write("# Notes\n\nTheirs.\n\n## More\n\n- Two\n")
+    meet(*pair)
+    one, two = here.fact("One").id, here.fact("Two").id
+    assert here.read() == f"# Notes\n\nOurs.\n- One ^{one}\n\nTheirs.\n\n## More\n\n- Two ^{two}\n".replace(
+        "\n", "\r\n"
+    )
+    here.write(here.read().replace("Theirs.", ""))
+    meet(*pair)
+    assert "Theirs." not in here.read()
+
+
+def test_secrets_and_private_text_do_not_arrive(pair):
+    here, there = pair
+    private = "<private>\npay 90k\n\n- bonus 9k\n</private>\n\nPublic.\n\n<private> open\n\nstill 9k\n"
+    there.write(f"Use {SECRET}\n- Push with {SECRET}\n- Pay is <private>90k\n\n")
+    there.write(private, "memory-bank/pay.md")
+    there.write(PAGE + SECRET, PAGE_FILE)
+    merge(here.store, there.store)
+    written = b"".join(data for name, data in here.truth().items() if name.endswith(".md")).decode()
+    assert [text for text in (SECRET, "90k", " 9k", "Public.") if text in written] == ["Public."]
+    assert here.texts() == ["Deploys", "Pay is [private]", "Push with [REDACTED]"]
+
+
+def test_an_indented_line_does_not_become_our_detail(pair):
+    pair[0].write("- Ours\n")
+    pair[1].write("    - Theirs\n")
+    merge(pair[0].store, pair[1].store)
+    assert pair[0].texts() == ["Ours", "Theirs"]
+
+
+def test_a_page_travels_whole_and_a_concurrent_version_is_kept(pair):
+    here, there = pair
+    there.write(PAGE, PAGE_FILE)
+    meet(*pair)
+    assert here.read(PAGE_FILE) == PAGE
+    for side, line in [(here, "Earlier.\n"), (there, "Later.\n")]:
+        side.write(PAGE + line, PAGE_FILE)
+        side.facts()
+    meet(*pair)
+    assert here.read(PAGE_FILE) == PAGE + "Later.\n"
+    assert both(pair, "replaced") == ["Deploys"]
+    assert "Earlier." in there.read("archive.md")
+
+
+def test_a_renamed_page_does_not_double(pair):
+    here, there = pair
+    there.write(PAGE, PAGE_FILE)
+    meet(*pair)
+    (there.path / PAGE_FILE).rename(there.path / "memory-bank/releases.md")
+    there.facts()
+    meet(*pair)
+    assert [fact.file for fact in here.facts("active")] == ["memory-bank/releases.md"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_page_and_a_list_of_one_name_are_both_kept(pair, order):
+    pair[0].write("Some prose.\n\n- A line\n", PAGE_FILE)
+    pair[1].write(PAGE, PAGE_FILE)
+    for side in pair:
+        side.facts()
+    meet(*pair[::order])
+    assert both(pair) == ["A line", "Deploys"]
+    assert all(b"".join(side.truth().values()).count(b"Some prose.") == 1 for side in pair)
+
+
+def test_history_arrives_once_and_only_pending_events_wait(pair):
+    here, there = pair
+    old, pending = (events.new("prompt", "codex", "s1", text=text) for text in (f"old {SECRET}", "pending"))
+    events.keep(there.store, [old])
+    events.append(there.store, [pending])
+    sessions.summarise(there.store, [old], ())
+    for _ in range(2):
+        merge(here.store, there.store)
+    assert [event["text"] for event in events.latest(here.store, 9)] == ["old [REDACTED]", "pending"]
+    assert [events.read(part) for part in events.waiting(here.store)] == [[pending]]
+    assert [session["first_prompt"] for session in sessions.read(here.store)] == ["old [REDACTED]"]
+
+
+@pytest.mark.parametrize(
+    ("ours", "file"), [("## Role\n> Fill in\n", "memory-bank/profile.md"), ("Sam\n", "profile-imported.md")]
+)
+def test_a_profile_replaces_only_the_template(pair, ours, file):
+    here, there = pair
+    here.write(ours, "memory-bank/profile.md")
+    there.write("- I am Robin\n", "memory-bank/profile.md")
+    there.write("<!-- profile:start -->\n- I am Robin\n<!-- profile:end -->\n")
+    for _ in range(2):
+        merge(here.store, there.store)
+    assert (here.read(file), here.read()) == ("- I am Robin\n", there.read())
+
+
+def act(pick, side):
+    fact = pick.choice([None, *(fact for fact in side.facts() if fact.kind != "note")])
+    text = f"Fact {pick.randrange(12)}"
+    if not fact or pick.random() < 0.2:
+        side.add(text, **pick.choice([{}, {"kind": "action-item"}, {"status": "candidate", "origin": "learned"}]))
+    elif pick.random() < 0.15:
+        side.delete(fact)
+    elif pick.random() < 0.15:
+        side.write(PAGE + text, PAGE_FILE)
+    elif pick.random() < 0.15:
+        side.write(f"- {text}\n", pick.choice([DOMAIN, "memory-bank/mine.md"]))
+    else:
+        side.update(fact, **pick.choice([{"text": text}, {"status": "archived"}, {"status": "active"}, {"uses": 2}]))
+    side.facts()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_three_replicas_converge_in_any_order(replica, tmp_path, seed):
+    pick, sides = random.Random(seed), [replica(name) for name in "abc"]
+    for _ in range(40):
+        one, other = pick.sample(sides, 2)
+        merge(one.store, other.store) if pick.random() < 0.3 else act(pick, one)
+    copies = [
+        Replica(shutil.copytree(side.path, tmp_path / f"copy{n}" / side.store.id)) for n, side in enumerate(sides)
+    ]
+    merge(copies[0].store, sides[1].store)
+    merge(copies[1].store, sides[0].store)
+    assert copies[0].state() == copies[1].state()
+    for _ in range(2):
+        meet(*pick.sample(sides, 3))
+    truths = [side.truth() for side in sides]
+    meet(*sides)
+    assert sides[0].state() == sides[1].state() == sides[2].rebuilt_state()
+    assert [side.truth() for side in sides] == truths
+    active = [(fact.text, fact.kind == "action-item") for fact in sides[0].facts("active")]
+    assert len(active) == len(set(active))
