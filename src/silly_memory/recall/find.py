@@ -43,9 +43,10 @@ def find(
     turns = _turns(project, request, everywhere, facts) if within != "facts" else []
     close_turns = sum(hit["close"] for hit in turns)
     found = [*facts[: limit - min(close_turns, limit // 3)], *turns][:limit]
-    if not any([hit.pop("close") for hit in found]):
+    if not any(hit["close"] for hit in found):
         notice(NOTHING_CLOSE if found else NOTHING)
-    return [hit if explain else {name: hit[name] for name in hit if name != "why"} for hit in found]
+    hidden = ("close",) if explain else ("close", "why")
+    return [{name: value for name, value in hit.items() if name not in hidden} for hit in found]
 
 
 def _facts(project: Project, request: Request, everywhere: bool) -> list[Hit]:
@@ -100,4 +101,4 @@ def _turns(project: Project, request: Request, everywhere: bool, facts: list[Hit
 
 
 def _label(store: Store, everywhere: bool) -> dict[str, str]:
-    return {"project": root for root in store.roots()[:1]} if everywhere else {}
+    return {"project": store.roots()[0]} if everywhere and store.roots() else {}

@@ -28,10 +28,12 @@ SMALL_NUMBER = 0.4
 
 # The steering of a conversation, and the words of any request: rare in prose, but no sign of a topic.
 CHATTER = frozenset(
-    """actual add again ahead all also bit bug code continu didn doesn don done exampl explain fine first fix get give go
-    good great help hmm idea isn just last let like littl lol look make mayb moment more need new nice no not now ok okay
-    one option other out perfect pleas proceed realli same second short shorter show some someth sorri still stop sure
-    tell thank thing think thx tri up use wait want way work write wrong yeah yes""".split()  # noqa: SIM905
+    """actual add after again ahead all also befor bit bug chang code continu detail didn doesn don done error
+    exampl explain file fine first fix function get give go good great handl help here hmm idea isn just last
+    let like list littl lol look make mayb moment more much need new nice no not noth now ok okay one onli
+    option other out perfect pleas proceed put realli remov run same second set short shorter show some someth
+    sorri start still stop sure tell thank thing think thx tri up use veri wait want way work write wrong yeah
+    yes yet""".split()  # noqa: SIM905
 )
 ASKING = ("what", "whats", "why", "who", "how", "when", "where", "which", "is", "explain")
 PERSONAL = ("we", "our", "us", "i", "my", "this", "here")
@@ -41,6 +43,8 @@ def offers(indexes: list[FactIndex], prompt: str, seen: Container[str]) -> list[
     if len(prompt) > 2 * READ_AT_EACH_END:
         prompt = f"{prompt[:READ_AT_EACH_END]} {prompt[-READ_AT_EACH_END:]}"
     rarities = {term: _rarity(term) for term in terms.of(prompt) if term not in CHATTER}
+    if len(rarities) < 2 and all(map(related.is_english, rarities)):
+        return []  # one everyday word, as in "undo that", points back into the conversation
     query = Query(sorted(rarities, key=lambda term: -rarities[term])[:MOST_TERMS], [index.search for index in indexes])
     if not any(query.rows):
         return []

@@ -10,6 +10,10 @@ from functools import cache
 from silly_memory import resources
 
 
+def is_english(term: str) -> bool:
+    return bool(_fields(term))
+
+
 def rarity(term: str) -> float:
     """From about 0.2 for the commonest words to 1 for rare and unknown ones."""
     fields = _fields(term)
