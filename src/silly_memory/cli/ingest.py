@@ -57,7 +57,7 @@ def _summary(result: Record) -> str:
         count(result["pages"], "page"): result["pages"],
     }
     news = ", ".join(part for part, shown in parts.items() if shown) or "nothing new"
-    known = f" ({count(result['known'], 'turn')} already known)" if result["known"] else ""
+    known = f" ({count(result['skipped'], 'turn')} already known or unrecorded)" if result["skipped"] else ""
     return f"{result['project']}: {news}{known}"
 
 

@@ -56,7 +56,7 @@ def _parts(project: Project) -> list[str]:
             facts += sum(count for (status, _), count in counts.items() if status == "active")
             candidates += sum(count for (status, _), count in counts.items() if status == "candidate")
             tasks = index.all(["active"], Filter(kind=TASK)) if ("active", TASK) in counts else []
-            overdue += sum("0" <= (task.field("due") or "") < day() for task in tasks)
+            overdue += sum(_is_past(task.field("due") or "") for task in tasks)
     parts = {
         f"{facts:,} fact{'' if facts == 1 else 's'}": True,
         f"{overdue} overdue": overdue,
@@ -65,3 +65,7 @@ def _parts(project: Project) -> list[str]:
         "run doctor": log.health(project.store.path).get("failed"),
     }
     return [part for part, shown in parts.items() if shown]
+
+
+def _is_past(due: str) -> bool:
+    return due[:4].isdecimal() and due < day()

@@ -19,7 +19,8 @@ SUBJECT = re.compile(
     r"|works|said|asked|joined|left|signs)\b"
 )
 NOT_NAMES = STOP_WORDS | frozenset(
-    """all always don each every everyone everything let never no nobody not nothing ok one only please someone use
+    """all always don each every everyone everything let never no nobody not nothing ok one only please redacted someone
+    use
     monday tuesday wednesday thursday friday saturday sunday january february march april may june july august
     september october november december""".split()  # noqa: SIM905
 )

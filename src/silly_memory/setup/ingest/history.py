@@ -49,12 +49,10 @@ class Known:
             self.hooked_since[session] = min(event["at"], self.hooked_since.get(session, math.inf))
             self.hooked.add(_wording(event))
 
-    def holds(self, event: Record) -> bool:
-        """A hook's clock runs a moment behind the transcript's, so its first turn is known by its words."""
+    def was_hooked(self, event: Record) -> bool:
+        """A transcript can date a turn a moment before the hook does, so the first one is known by its words."""
         since = self.hooked_since.get((event["tool"], event["session"]))
-        return event["id"] in self.ids or (
-            since is not None and (event["at"] >= since or _wording(event) in self.hooked)
-        )
+        return since is not None and (event["at"] >= since or _wording(event) in self.hooked)
 
 
 def _wording(event: Record) -> int:
@@ -62,31 +60,28 @@ def _wording(event: Record) -> int:
 
 
 class Intake:
-    """Counts what became of each turn on its way to being an event."""
+    """Decides which turns become events. Ask `admits` only when all are read: a fork copies its parent's turns."""
 
     def __init__(self, project: Project) -> None:
         self.home = project.home
         self.known = Known(project.store)
         self.stones = standing_tombstones(project)
-        self.recorded: dict[str, bool] = {}
-        self.sessions: set[tuple[str, str]] = set()
-        self.added = self.repeated = 0
+        self.barred: set[str] = set()
+        self.read = self.fresh = 0
 
     def events(self, transcript: Transcript) -> Iterator[Record]:
-        for turn in filter(self._is_recorded, transcript.turns):
+        for turn in transcript.turns:
             event = self._event(transcript.tool, turn)
-            if self.known.holds(event):
-                self.repeated += 1
-                continue
-            self.known.ids.add(event["id"])
-            self.sessions.add((event["tool"], event["session"]))
-            self.added += 1
-            yield event
+            self.read += 1
+            if self.known.was_hooked(event) or unrecorded.holds(self.home, turn.session):
+                self.barred.add(event["id"])
+            elif event["id"] not in self.known.ids:
+                self.known.ids.add(event["id"])
+                self.fresh += 1
+                yield event
 
-    def _is_recorded(self, turn: Turn) -> bool:
-        if turn.session not in self.recorded:
-            self.recorded[turn.session] = not unrecorded.holds(self.home, turn.session)
-        return self.recorded[turn.session]
+    def admits(self, event: Record) -> bool:
+        return event["id"] not in self.barred
 
     def _event(self, tool: str, turn: Turn) -> Record:
         text = redact(turn.text)

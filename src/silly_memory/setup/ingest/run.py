@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
@@ -12,6 +14,8 @@ from silly_memory.setup.ingest.sources import Batch
 from silly_memory.store import events
 from silly_memory.store.bank import Bank
 from silly_memory.store.fact import NOTE
+from silly_memory.store.home import LOCK_SECONDS
+from silly_memory.store.posix import Lock
 from silly_memory.store.project import Project
 from silly_memory.tools.transcripts.base import Warn
 
@@ -23,28 +27,30 @@ PARTS_PER_STEP = 10
 
 
 def ingest(batch: Batch, progress: Progress, warn: Warn) -> Record:
-    project, intake = batch.project, history.Intake(batch.project)
-    before, done = _lines(project), 0
-    for number, part in enumerate(history.in_order(_events(batch, intake, progress, warn)), 1):
-        project.create()
-        events.spool(project.store, part)
-        done += len(part)
-        if number % PARTS_PER_STEP == 0:
+    project = batch.project
+    os.makedirs(project.home.path, mode=0o700, exist_ok=True)
+    with Lock(project.home.file(".ingest.lock"), LOCK_SECONDS):  # two at once would each find the same turns new
+        before, intake = _lines(project), history.Intake(project)
+        turns = _add_turns(batch, intake, progress, warn)
+        pages = vault.copy(project, batch.pages, intake.stones, warn) if batch.pages else 0
+        if project.store.exists():
             process(project)
-            progress("Learning from turns", done, intake.added)
-    if batch.pages:
-        project.create()
-    copied = vault.copy(project.store, batch.pages, intake.stones, warn) if batch.pages else 0
-    if project.store.exists():
-        process(project)
-    return {
-        "project": project.root,
-        "sessions": len(intake.sessions),
-        "turns": intake.added,
-        "known": intake.repeated,
-        "pages": copied,
-        "facts": len(_lines(project) - before),
-    }
+    counts = {"sessions": len(turns), "turns": sum(turns.values()), "skipped": intake.read - sum(turns.values())}
+    return {"project": project.root, **counts, "pages": pages, "facts": len(_lines(project) - before)}
+
+
+def _add_turns(batch: Batch, intake: history.Intake, progress: Progress, warn: Warn) -> Counter[str]:
+    """Returns how many each session gave."""
+    added: Counter[str] = Counter()
+    for number, part in enumerate(history.in_order(_events(batch, intake, progress, warn)), 1):
+        if admitted := list(filter(intake.admits, part)):
+            batch.project.create()
+            events.spool(batch.project.store, admitted)
+            added.update(event["session"] for event in admitted)
+        if admitted and number % PARTS_PER_STEP == 0:
+            process(batch.project)
+            progress("Learning from turns", sum(added.values()), intake.fresh)
+    return added
 
 
 def _events(batch: Batch, intake: history.Intake, progress: Progress, warn: Warn) -> Iterator[Record]:

@@ -12,7 +12,7 @@ from silly_memory.privacy.redact import redact
 from silly_memory.store import files, jsonl, layout, pages, tombstones
 from silly_memory.store.document import LINE
 from silly_memory.store.fact import digest
-from silly_memory.store.home import Store
+from silly_memory.store.project import Project
 from silly_memory.tools.transcripts.base import Warn
 
 FOLDER = f"{layout.BANK}/notes"
@@ -28,8 +28,10 @@ class Page(NamedTuple):
     name: str  # where it goes, below FOLDER
 
 
-def copy(store: Store, found: list[Page], stones: list[tombstones.Tombstone], warn: Warn) -> int:
+def copy(project: Project, found: list[Page], stones: list[tombstones.Tombstone], warn: Warn) -> int:
     """Returns how many pages were written."""
+    project.create()
+    store = project.store
     with store.lock():
         copies = jsonl.read_state(store.file(COPIES))
         written = 0

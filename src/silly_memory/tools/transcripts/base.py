@@ -20,7 +20,7 @@ class Turn(NamedTuple):
     speaker: str
     text: str
     at: float | None
-    key: str = ""  # the tool's id for the message, which stays the same in a copy of the session
+    key: str = ""  # names the message, and stays the same in a fork of the session
     ref: str = ""
 
 

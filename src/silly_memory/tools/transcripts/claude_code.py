@@ -42,7 +42,7 @@ def read(path: Path, warn: Warn) -> Iterator[Transcript]:
 def _turns(path: Path) -> Iterator[Turn]:
     for record in records(path):
         if not any(map(record.get, NOT_SPOKEN)) and (said := _said(record)):
-            session = string(record, "forkedFrom", "sessionId") or string(record, "sessionId") or path.stem
+            session = string(record, "sessionId") or path.stem
             yield Turn(session, *said, moment(record.get("timestamp")), string(record, "uuid"))
 
 

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from silly_memory.store.jsonl import Record
 
 SPEAKERS = {"user": USER, "gemini": ASSISTANT}
-HOST_TEXT = ("<state_snapshot>", "System: Please continue.")
 BEFORE_ATTACHED_FILES = "--- Content from referenced files ---"
 
 
@@ -42,6 +41,5 @@ def _turns(path: Path, session: str) -> Iterator[Turn]:
         content = record.get("displayContent") or record.get("content")
         if speaker and not any(at(block, "functionResponse") for block in blocks(content)):
             text = text_of(content).partition(BEFORE_ATTACHED_FILES)[0]
-            text = "" if text.lstrip().startswith(HOST_TEXT) else text
             turns[key] = Turn(session, speaker, text, moment(record.get("timestamp")), key)
     yield from turns.values()

@@ -36,4 +36,5 @@ def _turns(path: Path, session: str) -> Iterator[Turn]:
         if kind in (USER, ASSISTANT):
             message = next(jsonl.parse([data]), {})
             text = unquoted(string(message, "text")) if kind == USER else text_of(message.get("content"))
-            yield Turn(session, kind, text, moment(created))
+            # A fork gives its copies of messages new ids, but keeps their times.
+            yield Turn(session, kind, text, moment(created), f"{kind} {created} {len(text)}")

@@ -1,0 +1,114 @@
+import pytest
+
+from silly_memory.errors import NotFoundError
+from silly_memory.recall import graph
+from silly_memory.recall.graph.queries import Graph
+from silly_memory.store.bank import Bank
+from silly_memory.store.fact import Fact
+
+TEXTS = {
+    "owner": "Priya owns billing_worker",
+    "queue": "billing_worker reads from Kafka",
+    "disk": "old Kafka segments fill the disk",
+    "leave": "Priya is on leave in March",
+    "alone": "invoices are rounded half up before sending to customers",
+    "like": "invoices are rounded down in the monthly preview screen",
+}
+
+
+@pytest.fixture
+def ids(project):
+    return Bank(project.store).change(lambda edit: {name: edit.add(Fact(text=text)).id for name, text in TEXTS.items()})
+
+
+def named(answer, ids):
+    return [next(name for name in ids if ids[name] == node["id"]) for node in answer["nodes"]]
+
+
+def test_connected_says_why(cli, ids):
+    assert cli("graph", "connected", ids["owner"]).out.splitlines() == [
+        f"[{ids['owner']}] Priya owns billing_worker",
+        f"  [{ids['leave']}] Priya is on leave in March (shares Priya)",
+        f"  [{ids['queue']}] billing_worker reads from Kafka (shares billing_worker)",
+    ]
+    assert len(cli("graph", "connected", ids["owner"], "--limit", 1, "--json").json["edges"]) == 1
+
+
+def test_connected_for_the_server_leaves_out_the_fact_itself(project, ids):
+    assert [(node["id"], node["why"]) for node in graph.connected(project, ids["disk"])] == [
+        (ids["queue"], ["shares Kafka"])
+    ]
+    with pytest.raises(NotFoundError):
+        graph.connected(project, "zzzzzz")
+
+
+def test_global_facts_link_with_the_projects(project, ids):
+    wide = Bank(project.home.global_store).change(lambda edit: edit.add(Fact(text="I dislike Kafka")))
+    assert wide.id in [node["id"] for node in graph.connected(project, ids["disk"])]
+
+
+def test_path_is_the_shortest_chain(cli, ids):
+    assert named(cli("graph", "path", ids["leave"], ids["disk"], "--json").json, ids) == [
+        "leave",
+        "owner",
+        "queue",
+        "disk",
+    ]
+    assert named(cli("graph", "path", ids["leave"], ids["leave"], "--json").json, ids) == ["leave"]
+
+
+@pytest.mark.parametrize(("target", "hops"), [("alone", 5), ("disk", 2)])
+def test_no_path_says_so(target, hops, cli, ids):
+    result = cli("graph", "path", ids["leave"], ids[target], "--hops", hops)
+    assert (result.out, "No chain" in result.err) == ("", True)
+
+
+def test_subgraph_has_each_link_among_its_nodes_once(cli, project, ids):
+    Bank(project.store).change(lambda edit: edit.add(Fact(text="Priya is learning Kafka")))
+    answer = cli("graph", "subgraph", ids["owner"], "--hops", 1, "--json").json
+    assert len(answer["nodes"]) == 4
+    assert len({frozenset((edge["from"], edge["to"])) for edge in answer["edges"]}) == len(answer["edges"]) == 5
+
+
+def test_infer_proposes_a_neighbours_neighbour(cli, ids):
+    answer = cli("graph", "infer", ids["owner"], "--json").json
+    assert named(answer, ids) == ["owner", "disk"]
+    assert answer["edges"] == [
+        {"from": ids["owner"], "to": ids["disk"], "why": [f"through {ids['queue']}"], "linked": False}
+    ]
+
+
+def test_suggest_proposes_what_is_alike_but_unlinked(cli, ids):
+    assert "Nothing is linked" in cli("graph", "connected", ids["alone"]).err
+    assert named(cli("graph", "suggest", ids["alone"], "--json").json, ids) == ["alone", "like"]
+
+
+def test_mermaid_has_a_box_for_each_fact_and_a_line_for_each_link(cli, ids):
+    lines = cli("graph", "connected", ids["disk"], "--mermaid").out.splitlines()
+    assert (lines[0], len(lines)) == ("flowchart LR", 4)
+    assert lines[-1] == f'  f_{ids["disk"]} ---|"shares Kafka"| f_{ids["queue"]}'
+
+
+def test_an_archived_fact_can_be_asked_about(project, ids):
+    Bank(project.store).change(lambda edit: edit.update(edit.index.get(ids["disk"]), "archive", status="archived"))
+    assert named(Graph(project, ids["disk"]).connected(5), ids) == ["disk", "queue"]
+    assert "disk" not in named(Graph(project, ids["queue"]).connected(5), ids)
+
+
+@pytest.mark.parametrize(
+    ("words", "code"),
+    [(["path", "a"], 2), (["infer", "a", "b"], 2), (["subgraph", "a", "--hops", 99], 2), (["infer", "zzzzzz"], 1)],
+)
+def test_bad_requests(words, code, cli, ids):
+    result = cli("graph", *words, check=False)
+    assert (result.code, result.out, "unexpected" in result.err) == (code, "", False)
+
+
+def test_meaning_links_facts_that_are_worded_differently(machine):
+    root = machine.install().project()
+    texts = "Undo a bad release by rolling it back\nRevert broken releases with a rollback\nLunch is at noon\n"
+    machine.memory("add", "--lines", "-", stdin=texts, cwd=root)
+    machine.memory("embed", cwd=root)
+    undo = next(fact["id"] for fact in machine.memory("list", "--json", cwd=root).json if "Undo" in fact["text"])
+    [_, near] = machine.memory("graph", "connected", undo, "--json", cwd=root).json["nodes"]
+    assert (near["text"], near["why"]) == ("Revert broken releases with a rollback", ["similar meaning"])

@@ -1,0 +1,48 @@
+import pytest
+
+from silly_memory.recall.topics import recurring
+from silly_memory.store import events
+from silly_memory.store.bank import Bank
+from silly_memory.store.fact import Fact
+
+ABOUT_WEBHOOKS = ["why do webhook retries pile up?", "look at the webhook retry again", "cap Webhook retries at five"]
+
+
+def say(project, prompts, session=None, kind="prompt"):
+    made = [events.new(kind, "codex", session or f"s{n}", text=text, at=n + 1) for n, text in enumerate(prompts)]
+    events.append(project.store, made)
+
+
+def test_a_topic_from_three_sessions_is_proposed_with_its_latest_prompt(project):
+    say(project, ABOUT_WEBHOOKS)
+    assert recurring(project) == [{"topic": "Webhook retries", "sessions": 3, "example": ABOUT_WEBHOOKS[2]}]
+
+
+def test_an_identifier_is_a_topic_alone(project):
+    say(project, ["restart tax_job", "is tax_job stuck", "tax_job again"])
+    assert [topic["topic"] for topic in recurring(project)] == ["tax_job"]
+
+
+@pytest.mark.parametrize("how", [{"session": "one"}, {"kind": "reply"}])
+def test_one_session_or_replies_make_no_topic(how, project):
+    say(project, ABOUT_WEBHOOKS, **how)
+    assert recurring(project) == []
+
+
+def test_a_fact_covers_its_topic(project):
+    say(project, ABOUT_WEBHOOKS)
+    Bank(project.store).change(lambda edit: edit.add(Fact(text="We retry a webhook five times")))
+    assert recurring(project) == []
+
+
+@pytest.mark.parametrize(
+    "prompt", ["looks good, run the tests and commit", "use [REDACTED] here", "fix\n```\nfatal segfault\n```"]
+)
+def test_chores_masks_and_pasted_code_are_no_topics(prompt, project):
+    say(project, [prompt] * 4)
+    assert recurring(project) == []
+
+
+def test_a_phrase_in_nearly_every_session_is_a_habit(project):
+    say(project, ["cheers mate"] * 12)
+    assert recurring(project) == []

@@ -1,0 +1,90 @@
+"""Small transcripts in each tool's format and place. A conversation is a list of (speaker, text)."""
+
+import json
+import re
+import sqlite3
+from contextlib import closing
+from datetime import datetime, timezone
+
+START = datetime(2026, 3, 4, 12, tzinfo=timezone.utc).timestamp()
+
+
+def iso(at):
+    return datetime.fromtimestamp(at, timezone.utc).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def write(path, records):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+def plain(path, said, session="s1", at=START):
+    return write(
+        path,
+        [
+            {"session": session, "ref": f"r{n}", "time": iso(at + n), "speaker": speaker, "text": text}
+            for n, (speaker, text) in enumerate(said)
+        ],
+    )
+
+
+def claude_folder(user_home, root):
+    return user_home / ".claude" / "projects" / re.sub(r"[^a-zA-Z0-9]", "-", str(root))
+
+
+def claude_record(root, session, at, speaker, content, **more):
+    identity = {"uuid": f"u{at}", "sessionId": session, "cwd": str(root), "timestamp": iso(at)}
+    return {"type": speaker, "message": {"role": speaker, "content": content}, **identity, **more}
+
+
+def claude_code(user_home, root, said, session="s1", at=START):
+    records = [
+        claude_record(root, session, at + n, speaker, text if speaker == "user" else [{"type": "text", "text": text}])
+        for n, (speaker, text) in enumerate(said)
+    ]
+    opening = {"type": "queue-operation", "sessionId": session}
+    return write(claude_folder(user_home, root) / f"{session}.jsonl", [opening, *records])
+
+
+def codex(user_home, root, said, session="s1", at=START, source="cli"):
+    records = [{"type": "session_meta", "payload": {"id": session, "cwd": str(root), "source": source}}]
+    for n, (speaker, text) in enumerate(said):
+        kind = "UserMessage" if speaker == "user" else "AgentMessage"
+        item = {"type": kind, "content": [{"type": "text" if speaker == "user" else "Text", "text": text}]}
+        for_model = {"type": "message", "role": speaker, "content": [{"type": "input_text", "text": text}]}
+        records.append({"type": "response_item", "timestamp": iso(at + n), "payload": for_model})
+        records.append(
+            {"type": "event_msg", "timestamp": iso(at + n), "payload": {"type": "item_completed", "item": item}}
+        )
+    return write(user_home / ".codex" / "sessions" / "2026" / "03" / "04" / f"rollout-{session}.jsonl", records)
+
+
+def gemini(user_home, root, said, session="s1", at=START, kind="main"):
+    records = [{"sessionId": session, "projectHash": "0f", "kind": kind}]
+    for n, (speaker, text) in enumerate(said):
+        body = (
+            {"type": "user", "content": [{"text": text}]} if speaker == "user" else {"type": "gemini", "content": text}
+        )
+        records += [{"id": f"m{at + n}", "timestamp": iso(at + n), **body}, {"$set": {"lastUpdated": iso(at + n)}}]
+    folder = user_home / ".gemini" / "tmp" / re.sub(r"\W", "", str(root))
+    path = write(folder / "chats" / f"session-{session}.jsonl", records)
+    (folder / ".project_root").write_text(str(root))
+    return path
+
+
+def opencode(user_home, root, said, session="s1", at=START, parent=None):
+    path = user_home / ".local" / "share" / "opencode" / "opencode.db"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("CREATE TABLE IF NOT EXISTS session_v2 (id, parent_id, directory, time_created)")
+        database.execute("CREATE TABLE IF NOT EXISTS session_message (session_id, type, seq, time_created, data)")
+        database.execute("INSERT INTO session_v2 VALUES (?, ?, ?, ?)", (session, parent, str(root), at * 1000))
+        for n, (speaker, text) in enumerate(said):
+            data = {"content": [{"type": "text", "text": text}]} if speaker == "assistant" else {"text": text}
+            row = (session, speaker, n, int((at + n) * 1000), json.dumps(data))
+            database.execute("INSERT INTO session_message VALUES (?, ?, ?, ?, ?)", row)
+    return path
+
+
+WRITERS = {"claude-code": claude_code, "codex": codex, "gemini": gemini, "opencode": opencode}
