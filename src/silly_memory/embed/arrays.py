@@ -17,7 +17,7 @@ Array = Any  # numpy is optional, and so are its types
 
 class Arrays:
     model = MODEL
-    batch = 16
+    batch = 2000
 
     def __init__(self, folder: str) -> None:
         self.packed = Packed(weights.path(folder))

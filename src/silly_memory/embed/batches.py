@@ -16,7 +16,7 @@ _inherited: list[Encoder] = []
 
 def encoded(encoder: Encoder, texts: Sequence[str], jobs: int) -> Iterator[list[tuple[str, Sequence[float]]]]:
     """Libraries use the cores by their own threads; pure Python needs a process for each."""
-    batches = [texts[start : start + encoder.batch] for start in range(0, len(texts), encoder.batch)]
+    batches = _batches(texts, encoder.batch)
     if jobs > 1 and len(batches) > 1 and isinstance(encoder, Builtin):
         import multiprocessing
 
@@ -24,6 +24,15 @@ def encoded(encoder: Encoder, texts: Sequence[str], jobs: int) -> Iterator[list[
             yield from pool.imap_unordered(_encode, batches)
     else:
         yield from (list(zip(batch, encoder.encode(batch))) for batch in batches)
+
+
+def _batches(texts: Sequence[str], characters: int) -> list[list[str]]:
+    batches: list[list[str]] = []
+    for text in texts:
+        if not batches or sum(map(len, batches[-1])) + len(text) > characters:
+            batches.append([])
+        batches[-1].append(text)
+    return batches
 
 
 def _inherit(encoder: Encoder) -> None:

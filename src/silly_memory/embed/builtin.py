@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections.abc import Sequence
-from itertools import repeat
-from operator import add, mul
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, repeat
+from operator import add, itemgetter, mul
 
 from silly_memory.embed import weights
 from silly_memory.embed.matrix import Matrix
@@ -18,75 +18,68 @@ Vector = list[float]
 
 
 class Builtin:
+    """Each matrix is built, used on every token of the batch while it is in the processor's cache, and dropped."""
+
     model = MODEL
-    batch = 1
+    batch = 500
 
     def __init__(self, folder: str) -> None:
         self.packed = Packed(weights.path(folder))
         self.tokenizer = Tokenizer(self.packed.read("vocabulary"))
         self.scales = self.packed.floats("words.scales")
-        self.norm = Norm(self.packed, "embedded")
-        self.layers = [Layer(self.packed, number) for number in range(LAYERS)]
 
     def encode(self, texts: Sequence[str]) -> list[Sequence[float]]:
-        return [self._encode(text) for text in texts]
+        pieces = [self.tokenizer.encode(text) for text in texts]
+        ends = list(accumulate(map(len, pieces)))
+        spans = list(map(slice, [0, *ends], ends))
+        words = [self._word(piece) for ids in pieces for piece in ids]
+        places = [self._place(place) for ids in pieces for place in range(len(ids))]
+        tokens = self._norm("embedded", words, places)
+        for layer in range(LAYERS):
+            tokens = self._layer(layer, tokens, spans)
+        return [_pooled(tokens[span]) for span in spans]
 
-    def _encode(self, text: str) -> Vector:
-        tokens = [self._embed(piece, position) for position, piece in enumerate(self.tokenizer.encode(text))]
-        for layer in self.layers:
-            tokens = layer(tokens)
-        pooled = list(map(sum, zip(*tokens)))
-        length = math.hypot(*pooled)
-        return [value / length for value in pooled]
-
-    def _embed(self, piece: int, position: int) -> Vector:
+    def _word(self, piece: int) -> Vector:
         scale = self.scales[piece]
-        word = [(cell - ZERO) * scale for cell in self.packed.row("words", piece, WIDTH)]
-        return self.norm(word, array("f", self.packed.row("positions", position, WIDTH * 4)))
+        return [(cell - ZERO) * scale for cell in self.packed.row("words", piece, WIDTH)]
+
+    def _place(self, place: int) -> Vector:
+        return array("f", self.packed.row("positions", place, WIDTH * 4)).tolist()
+
+    def _layer(self, number: int, tokens: list[Vector], spans: list[slice]) -> list[Vector]:
+        attending = list(self._linear(f"{number}.attend", tokens))
+        contexts = (context for span in spans for context in _attention(attending[span]))
+        tokens = self._norm(f"{number}.merged", tokens, self._linear(f"{number}.merge", contexts))
+        hidden = list(map(_gelu, self._linear(f"{number}.expand", tokens)))
+        return self._norm(f"{number}.reduced", tokens, self._linear(f"{number}.reduce", hidden))
+
+    def _floats(self, name: str, *fields: str) -> list[Vector]:
+        return [self.packed.floats(f"{name}.{field}").tolist() for field in fields]
+
+    def _linear(self, name: str, tokens: Iterable[Vector]) -> Iterator[Vector]:
+        gains, scales, biases = self._floats(name, "gains", "scales", "bias")
+        spiky = itemgetter(*array("H", self.packed.read(f"{name}.spiky")))
+        matrix = Matrix(self.packed.read(f"{name}.cells"), len(biases))
+        for token in tokens:
+            sums, unit = matrix.times(list(map(mul, [*token, *spiky(token)], gains)))
+            yield [unit * scale * total + bias for total, scale, bias in zip(sums, scales, biases)]
+
+    def _norm(self, name: str, tokens: list[Vector], changes: Iterable[Vector]) -> list[Vector]:
+        """Layer normalisation of each token plus its change."""
+        scales, biases = self._floats(name, "weight", "bias")
+        return [_normalised(list(map(add, *pair)), scales, biases) for pair in zip(tokens, changes)]
 
 
-class Layer:
-    def __init__(self, packed: Packed, number: int) -> None:
-        self.attend = Linear(packed, f"{number}.attend")
-        self.merge = Linear(packed, f"{number}.merge")
-        self.merged = Norm(packed, f"{number}.merged")
-        self.expand = Linear(packed, f"{number}.expand")
-        self.reduce = Linear(packed, f"{number}.reduce")
-        self.reduced = Norm(packed, f"{number}.reduced")
-
-    def __call__(self, tokens: list[Vector]) -> list[Vector]:
-        """Each step takes every token in turn, so that its matrix stays in the processor's cache."""
-        contexts = _attention([self.attend(token) for token in tokens])
-        tokens = list(map(self.merged, tokens, map(self.merge, contexts)))
-        hidden = [_gelu(self.expand(token)) for token in tokens]
-        return list(map(self.reduced, tokens, map(self.reduce, hidden)))
+def _normalised(values: Vector, scales: Vector, biases: Vector) -> Vector:
+    mean = sum(values) / WIDTH
+    gain = (math.hypot(*values) ** 2 / WIDTH - mean * mean + 1e-12) ** -0.5
+    return [(value - mean) * gain * scale + bias for value, scale, bias in zip(values, scales, biases)]
 
 
-class Linear:
-    def __init__(self, packed: Packed, name: str) -> None:
-        self.spiky = array("H", packed.read(f"{name}.spiky"))
-        self.gains = packed.floats(f"{name}.gains").tolist()
-        self.scales = packed.floats(f"{name}.scales").tolist()
-        self.bias = packed.floats(f"{name}.bias").tolist()
-        self.matrix = Matrix(packed.read(f"{name}.cells"), len(self.bias))
-
-    def __call__(self, vector: Vector) -> Vector:
-        inputs = vector + [vector[number] for number in self.spiky]
-        sums, unit = self.matrix.times(list(map(mul, inputs, self.gains)))
-        return [unit * total * scale + bias for total, scale, bias in zip(sums, self.scales, self.bias)]
-
-
-class Norm:
-    def __init__(self, packed: Packed, name: str) -> None:
-        self.weight = packed.floats(f"{name}.weight").tolist()
-        self.bias = packed.floats(f"{name}.bias").tolist()
-
-    def __call__(self, vector: Sequence[float], change: Sequence[float]) -> Vector:
-        """Layer normalisation of the sum of the two."""
-        values = list(map(add, vector, change))
-        mean = sum(values) / WIDTH
-        gain = (math.hypot(*values) ** 2 / WIDTH - mean * mean + 1e-12) ** -0.5
-        return [(value - mean) * gain * weight + bias for value, weight, bias in zip(values, self.weight, self.bias)]
+def _pooled(tokens: list[Vector]) -> Vector:
+    sums = list(map(sum, zip(*tokens)))
+    length = math.hypot(*sums)
+    return [value / length for value in sums]
 
 
 def _gelu(vector: Vector) -> Vector:

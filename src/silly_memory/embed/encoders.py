@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     class Encoder(Protocol):
         model: str  # only vectors of one model are ever compared
-        batch: int  # how many texts to give it at once
+        batch: int  # about how many characters to give it at once
 
         def encode(self, texts: Sequence[str]) -> list[Sequence[float]]:
             """A vector of length 1 for each text."""

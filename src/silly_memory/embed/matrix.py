@@ -1,8 +1,9 @@
 """Vector times matrix on Python's big integers, the widest arithmetic that a bare interpreter has.
 
 A row of the matrix is one integer with a 24-bit lane per column, so one addition adds a whole row.
-The vector is rounded to whole levels. Rows join a running sum from the highest level down, and the
-running sum is added to the total once per level, so a row costs one addition and no multiplication.
+The vector is rounded to whole levels. From the largest size of level down, rows are added to a running
+sum (or taken from it, where the level is negative), and the running sum is added to the total once per
+size. So a row costs one addition and no multiplication.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ import math
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import mul
 
 from silly_memory.embed.packed import ZERO
 
@@ -39,12 +41,12 @@ class Matrix:
         groups = defaultdict(list)
         for value, row in zip(vector, self.rows):
             groups[floor(value * gain + 0.5)].append(row)
-        offset = ZERO * sum([level * len(rows) for level, rows in groups.items()])
-        return self._unpack(_weighted_sum(groups) - offset * self.ones), 1 / (256 * gain)
+        offset = ZERO * sum(map(mul, groups, map(len, groups.values())))
+        return self._unpack(_weighted_sum(groups) + (HALF - offset) * self.ones), 1 / (256 * gain)
 
     def _unpack(self, total: int) -> Sequence[int]:
-        """Each lane becomes the top three bytes of a signed word, and so 256 times its value."""
-        lanes = ((total + self.signs) ^ self.signs).to_bytes(self.columns * LANE, "little")
+        """Each lane comes HALF above its value. It becomes the top three bytes of a signed word: 256 times its value."""
+        lanes = (total ^ self.signs).to_bytes(self.columns * LANE, "little")
         words = bytearray(self.columns * 4)
         for byte in range(LANE):
             words[byte + 1 :: 4] = lanes[byte::LANE]
@@ -52,9 +54,12 @@ class Matrix:
 
 
 def _weighted_sum(groups: dict[int, list[int]]) -> int:
-    levels = sorted(groups, reverse=True)
+    sizes = sorted({*map(abs, groups)} - {0}, reverse=True)
     running = total = 0
-    for level, below in zip(levels, [*levels[1:], 0]):
-        running = sum(groups[level], running)
-        total += running if level - below == 1 else running * (level - below)
+    for size, below in zip(sizes, [*sizes[1:], 0]):
+        for row in groups.get(size, ()):
+            running += row
+        for row in groups.get(-size, ()):
+            running -= row
+        total += running if size - below == 1 else running * (size - below)
     return total

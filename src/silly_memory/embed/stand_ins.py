@@ -24,7 +24,7 @@ def _copy(folder: str, cache: str, repository: str, telltale: str) -> str | None
 
 class FastEmbed:
     model = f"{MODEL}.fastembed"  # a copy that we have not verified counts as another model
-    batch = 32
+    batch = 2000
 
     def __init__(self, library: Any, folder: str, threads: int) -> None:
         self.encoder = library.TextEmbedding(
@@ -44,7 +44,7 @@ class FastEmbed:
 
 class SentenceTransformers:
     model = f"{MODEL}.sentence-transformers"
-    batch = 32
+    batch = 2000
 
     def __init__(self, library: Any, folder: str, threads: int) -> None:
         self.encoder = library.SentenceTransformer(folder, device="cpu", local_files_only=True)
