@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import sys
+import time
 
 from silly_memory.cli import shared
 from silly_memory.recall import wording
@@ -12,6 +13,18 @@ from silly_memory.recall.request import MODES, WITHIN
 from silly_memory.store.fact import KINDS
 
 MODE_HELP = "hybrid (default): words and meaning; keyword: words only; semantic: meaning only; exact: this very phrase"
+HOURS = {"h": 1, "d": 24, "w": 7 * 24, "mo": 30 * 24, "y": 365 * 24}
+
+
+def _moment(text: str) -> float:
+    """An argparse type: a local date or an age, as a Unix time."""
+    unit = text.lower().lstrip("0123456789")
+    try:
+        if unit in HOURS:
+            return time.time() - int(text[: -len(unit)]) * HOURS[unit] * 3600
+        return time.mktime(time.strptime(text, "%Y-%m-%d"))
+    except (ValueError, OverflowError):
+        raise argparse.ArgumentTypeError(f"{text!r} is neither a date like 2026-03-04 nor an age like 7d") from None
 
 
 def _search_options(parser: argparse.ArgumentParser, limit: int) -> None:
@@ -29,7 +42,7 @@ def recall_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tag", default="", help="only facts with this tag")
     parser.add_argument("--tool", default="", help="only what was said in this agent tool")
     parser.add_argument(
-        "--since", default="", metavar="WHEN", help="a date (2026-03-04) or an age (12h, 7d, 2w, 6mo, 1y)"
+        "--since", type=_moment, metavar="WHEN", help="a date (2026-03-04) or an age (12h, 7d, 2w, 6mo, 1y)"
     )
     parser.add_argument("--explain", action="store_true", help="show why each hit ranks where it does")
 

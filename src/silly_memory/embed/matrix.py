@@ -45,7 +45,7 @@ class Matrix:
         return self._unpack(_weighted_sum(groups) + (HALF - offset) * self.ones), 1 / (256 * gain)
 
     def _unpack(self, total: int) -> Sequence[int]:
-        """Each lane comes HALF above its value. It becomes the top three bytes of a signed word: 256 times its value."""
+        """Each lane, HALF above its value, becomes the top three bytes of a signed word: 256 times that value."""
         lanes = (total ^ self.signs).to_bytes(self.columns * LANE, "little")
         words = bytearray(self.columns * 4)
         for byte in range(LANE):

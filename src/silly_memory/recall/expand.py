@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from silly_memory.errors import NotFoundError
 from silly_memory.recall import hits
-from silly_memory.store import events, team
+from silly_memory.store import events, lookup, team
 from silly_memory.store.bank import Bank
 from silly_memory.store.turns import TurnIndex
 
@@ -20,12 +20,16 @@ NEIGHBOURS = 2
 
 def expand(project: Project, hit_id: str, each_side: int = NEIGHBOURS) -> Hit:
     """This project is asked first, and then the others, whose hits `recall --all` shows."""
-    wanted = hit_id.encode(errors="replace").decode().strip("[]^ ")
+    name = hit_id.encode(errors="replace").decode()
+    try:
+        return _of_fact(lookup.fact(project, name))
+    except NotFoundError:
+        wanted = name.strip("[]^ ")
     shared = next((_of_fact(fact) for fact in team.facts(project.root) if fact.id == wanted), None)
-    stores = {store.id: store for store in (*project.readable_stores(), *project.home.stores()) if store.exists()}
-    found = shared or next(filter(None, (_look(store, wanted, each_side) for store in stores.values())), None)
+    stores = (store for store in (project.store, *project.home.project_stores()) if store.exists())
+    found = shared or next(filter(None, (_look(store, wanted, each_side) for store in stores)), None)
     if not found:
-        raise NotFoundError(f"no fact or turn has the id {hit_id!r}; `memory recall` shows ids")
+        raise NotFoundError(f"no fact or turn has the id {name!r}; `memory recall` shows ids")
     return found
 
 

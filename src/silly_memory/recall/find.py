@@ -39,7 +39,7 @@ def find(
     notice: Callable[[str], None] = lambda message: None,
 ) -> list[Hit]:
     request = Request(query, limit, mode, only, notice)
-    facts = _facts(project, request, everywhere) if one_of("the place", within, WITHIN) != "history" else []
+    facts = _facts(project, request, everywhere) if one_of("within", within, WITHIN) != "history" else []
     turns = _turns(project, request, everywhere, facts) if within != "facts" else []
     close_turns = sum(hit["close"] for hit in turns)
     found = [*facts[: limit - min(close_turns, limit // 3)], *turns][:limit]

@@ -47,9 +47,8 @@ def of(home: Home, indexes: Sequence[FactIndex], request: Request) -> Meaning | 
             reason = encoders.why_none(home) if name == encoders.NOOP else "no fact has a vector; run `memory embed`"
             request.notice(f"Searching by keywords only: {reason}.")
         return None
-    text = request.text[:LONGEST_ENCODED].rstrip("?.! ")  # a closing mark costs a token, and facts are not questions
     try:
-        return Meaning(encoders.load(home, name).encode([text])[0], by_store)
+        return Meaning(encoders.load(home, name).encode([request.text[:LONGEST_ENCODED]])[0], by_store)
     except SillyMemoryError as error:
         request.notice(f"Searching by keywords only: {error}.")
         return None

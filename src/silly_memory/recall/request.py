@@ -28,13 +28,13 @@ class Request:
         if not text.strip():
             raise UsageError("the query is empty; give some words to search for")
         if not 0 < limit <= MOST_HITS:
-            raise UsageError(f"the limit must be from 1 to {MOST_HITS}")
+            raise UsageError(f"limit must be from 1 to {MOST_HITS}")
         if len(text) > LONGEST_QUERY:
             notice(f"Only the query's first {LONGEST_QUERY:,} characters are used.")
         self.text = text[:LONGEST_QUERY].encode(errors="replace").decode().strip()
         self.terms = terms.of(self.text)
         self.limit = limit
-        self.mode = one_of("the mode", mode, MODES)
+        self.mode = one_of("mode", mode, MODES)
         self.only = only if only and any(vars(only).values()) else None
         self.notice = notice
 

@@ -9,6 +9,7 @@ from silly_memory.store.fact import DAY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from typing import Any
 
 LONGEST_LINE = 400
@@ -16,7 +17,7 @@ CONTROLS = {code: " " for code in (*range(32), *range(127, 160)) if chr(code) no
 AGE_UNITS = ((365, "y"), (30, "mo"), (1, "d"))
 
 
-def hit_line(hit: dict[str, Any], highlight: str = "") -> str:
+def hit_line(hit: Mapping[str, Any], highlight: str = "") -> str:
     """One line, and a second for an explained hit. The words of the query `highlight` come in a terminal's bold."""
     text = _one_line(hit["text"])
     shown = text if len(text) <= LONGEST_LINE else text[: LONGEST_LINE - 1] + "…"
@@ -56,7 +57,7 @@ def _one_line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
-def _labels(hit: dict[str, Any]) -> str:
+def _labels(hit: Mapping[str, Any]) -> str:
     labels = (
         hit.get("speaker") or hit.get("kind"),
         _age(hit.get("date")),
