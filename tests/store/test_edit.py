@@ -50,6 +50,14 @@ def test_a_deletion_takes_copies_and_adding_again_lifts_it(bank):
     assert ledger.tombstones(bank.ledger()) == []
 
 
+@pytest.mark.parametrize("change", [{"text": "Port 9443"}, {"status": "archived"}, None])
+def test_a_copy_in_another_file_does_not_bring_the_old_fact_back(bank, change):
+    fact = bank.add("Port 8443")
+    bank.write("Prose.\n- port 8443\n", "memory-bank/mine.md")
+    bank.update(fact, **change) if change else bank.delete(fact)
+    assert bank.read("memory-bank/mine.md") == "Prose.\n"
+
+
 def test_a_profile_line_is_changed_in_the_profile(bank):
     bank.write("<!-- profile:start -->\n- I am Robin\n<!-- profile:end -->\n")
     with pytest.raises(SillyMemoryError, match="profile-sync"):

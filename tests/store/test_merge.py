@@ -248,5 +248,5 @@ def test_three_replicas_converge_in_any_order(replica, tmp_path, seed):
     meet(*sides)
     assert sides[0].state() == sides[1].state() == sides[2].rebuilt_state()
     assert [side.truth() for side in sides] == truths
-    active = [(fact.text, fact.kind == "action-item") for fact in sides[0].facts("active")]
+    active = [(fact.text, fact.kind) for fact in sides[0].facts("active")]
     assert len(active) == len(set(active))

@@ -65,6 +65,9 @@ class Document:
             return Fact(id=line[-6:])
         return lines.parse(line, self.file)
 
+    def page(self) -> Fact | None:
+        return pages.parse(self.lines, self.file)
+
     def profile_lines(self) -> range:
         """The block that is copied from the profile, with its markers."""
         bare = [line.strip() for line in self.lines] if PROFILE_START in self.text else []

@@ -8,6 +8,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from silly_memory.records import FactRecord
+
 LONGEST_TEXT = 2000
 STATUSES = ("active", "candidate", "replaced", "archived", "done")
 LIVE = ("active", "done")
@@ -93,7 +95,7 @@ class Fact:
         value = whole[start + len(name) + 1 :].split(";")[0].strip().rstrip(".")
         return None if value.lower() in ("", "none") else value
 
-    def as_dict(self) -> dict[str, Any]:
+    def as_dict(self) -> FactRecord:
         return {
             "id": self.id,
             "text": self.text,

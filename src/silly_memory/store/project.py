@@ -39,6 +39,18 @@ class Project:
         if not os.path.lexists(os.path.join(self.root, MARKER)):
             write_marker(self.root, self.store.id)
 
+    def adopt(self) -> None:
+        """Make this store the folder's own, whichever it had before."""
+        self.store.create()
+        with Lock(self.home.file(".projects.lock"), CREATE_SECONDS):
+            if not git.tracks(self.root, MARKER):
+                write_marker(self.root, self.store.id)
+            self._register()
+            for other in self.home.project_stores():
+                if other.id != self.store.id and self.root in other.roots():
+                    first, *rest = [root for root in other.roots() if root != self.root] or [""]
+                    other.save_meta(workspace_root=first, other_roots=rest)
+
     def _register(self) -> None:
         self.store.create()
         self.store.format()
@@ -86,9 +98,8 @@ def inside(root: str, relative: str) -> str | None:
 
 def read_marker(root: str) -> str | None:
     path = inside(root, MARKER)
-    text = (
-        files.read_bytes(path).decode(errors="replace").strip("\ufeff \t\r\n") if path and os.path.isfile(path) else ""
-    )
+    data = files.read_bytes(path) if path and os.path.isfile(path) else b""
+    text = data.decode(errors="replace").strip("\ufeff \t\r\n")
     return text if is_store_id(text) else None
 
 

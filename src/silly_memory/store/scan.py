@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from silly_memory.store import files, layout, ledger, lines, pages
+from silly_memory.store import files, layout, ledger, lines
 from silly_memory.store.document import Document, Entry
 from silly_memory.store.fact import STORED_FIELDS, Fact, derive_id, identity, key, line_version
 from silly_memory.store.home import Store
@@ -43,7 +43,7 @@ class Scan:
         self.documents = [Document(store, file) for file in layout.fact_files(store)]
         unnamed: list[tuple[Document, Entry]] = []
         for document in self.documents:
-            if page := pages.parse(document.lines, document.file):
+            if page := document.page():
                 self._take(page.but(id=self._free_id(document.file)), typed=True)
             else:
                 unnamed += [(document, entry) for entry in document.entries() if not self._claim(document, entry)]

@@ -6,36 +6,49 @@ import os
 import time
 
 from silly_memory.store import files, layout
-from silly_memory.store.home import Home
+from silly_memory.store.home import Home, Store
 
 FOLDER = "snapshots"
-KEPT = 4
+WEEKLY = "banks-"
+KEPT = 4  # of each kind
 INTERVAL = 7 * 86400
-BEFORE_IMPORT = "-pre-import"
 SET_ASIDE = (".upgrade-backup-", ".upgrade-partial", ".discard-", ".failed-upgrade-")
 
 
-def weekly(home: Home) -> list[str]:
+def _named(home: Home, prefix: str) -> list[str]:
     """Oldest first."""
-    return [home.file(FOLDER, name) for name in files.names(home.file(FOLDER), ".tar.gz") if name.startswith("banks-")]
+    return [home.file(FOLDER, name) for name in files.names(home.file(FOLDER), ".tar.gz") if name.startswith(prefix)]
 
 
-def before_imports(home: Home) -> list[str]:
-    return [home.file(FOLDER, name) for name in files.names(home.file(FOLDER), f"{BEFORE_IMPORT}.tar.gz")]
+def take_before(home: Home, change: str, stores: list[Store]) -> str | None:
+    """Write a whole bundle of `stores`, if there are any, and return its path."""
+    if not stores:
+        return None
+    from silly_memory.store import bundle
+
+    stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{time.time_ns() % 10**9:09}"
+    path = home.file(FOLDER, f"pre-{change}-{stamp}.tar.gz")
+    bundle.write(home, stores, path)
+    _prune(home, f"pre-{change}-")
+    return path
+
+
+def _prune(home: Home, prefix: str) -> None:
+    for old in _named(home, prefix)[:-KEPT]:
+        files.remove(old)
 
 
 def take_if_due(home: Home) -> str | None:
     """Write a bundle of the banks and ledgers if the last one is a week old, and return its path."""
-    if any(abs(time.time() - os.path.getmtime(path)) < INTERVAL for path in weekly(home)):
+    if any(abs(time.time() - os.path.getmtime(path)) < INTERVAL for path in _named(home, WEEKLY)):
         return None
     if not any(map(layout.bank_files, home.stores())):
         return None
     from silly_memory.store import bundle
 
-    path = home.file(FOLDER, time.strftime("banks-%Y-%m-%d.tar.gz"))
+    path = home.file(FOLDER, time.strftime(f"{WEEKLY}%Y-%m-%d.tar.gz"))
     bundle.write(home, home.stores(), path, banks_only=True)
-    for old in weekly(home)[:-KEPT]:
-        files.remove(old)
+    _prune(home, WEEKLY)
     return path
 
 
@@ -44,4 +57,4 @@ def backups(home: Home) -> list[str]:
     folder, name = os.path.split(home.path)
     beside = (each for each in files.names(folder) if each.startswith(tuple(name + kind for kind in SET_ASIDE)))
     older = (home.file(each) for each in files.names(home.path) if each.startswith(".backup-"))
-    return [*weekly(home), *before_imports(home), *older, *(os.path.join(folder, each) for each in beside)]
+    return [*_named(home, ""), *older, *(os.path.join(folder, each) for each in beside)]

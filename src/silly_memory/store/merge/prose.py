@@ -50,7 +50,7 @@ def bring(plan: Plan, new: dict[str, Fact], page_files: Container[str]) -> None:
 
 
 def _lists(documents: list[Document]) -> list[Document]:
-    return [each for each in documents if layout.in_bank(each.file) and not pages.parse(each.lines, each.file)]
+    return [each for each in documents if layout.in_bank(each.file) and not each.page()]
 
 
 def _mark(document: Document, piece: Piece) -> str:

@@ -35,9 +35,11 @@ def apply(plan: Plan) -> None:
 
 
 def _file(plan: Plan, fact: Fact, pages: dict[str, Fact]) -> str:
-    """Each copy keeps a line in the file where it has it."""
+    """Each copy keeps a line in the file where it has it, unless its kind has changed: a file can imply one."""
     copies = (side[fact.id] for side in (plan.before, plan.offered) if fact.id in side)
-    homes = (copy.file for copy in copies if layout.in_bank(copy.file) and copy.kind != NOTE and copy.file not in pages)
+    homes = (
+        copy.file for copy in copies if layout.in_bank(copy.file) and copy.kind == fact.kind and copy.file not in pages
+    )
     return layout.file_for(fact.but(file=next(homes, "")), plan.ours.store.scope)
 
 

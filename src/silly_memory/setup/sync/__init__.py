@@ -1,0 +1,107 @@
+"""Keeping machines in step through a git remote. Git only carries files; every merge is ours, by id."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections import Counter
+from dataclasses import dataclass, field
+
+from silly_memory.errors import BusyError, SillyMemoryError
+from silly_memory.learn.forget import scrub
+from silly_memory.runtime.publish import publish_all
+from silly_memory.setup.sync import address, tree
+from silly_memory.setup.sync.names import folder_name, label
+from silly_memory.setup.sync.remote import OvertakenError, Remote
+from silly_memory.store.fact import LIVE
+from silly_memory.store.home import Home, Store
+from silly_memory.store.merge import LOCK_SECONDS, refresh, settled, writing
+from silly_memory.store.merge.plan import Plan
+from silly_memory.store.posix import Lock
+from silly_memory.store.scan import Scan
+
+ATTEMPTS = 3
+FEW, MANY, SHARE = 5, 50, 0.25
+ASK, ALLOW, RESTORE = "ask", "allow", "restore"
+
+
+class LargeLossError(SillyMemoryError):
+    """The sync would take away an unusual number of facts."""
+
+
+@dataclass
+class Synced:
+    remote: str
+    sent: Counter[str] = field(default_factory=Counter)
+    received: Counter[str] = field(default_factory=Counter)
+
+
+def sync(home: Home, url: str | None = None, on_loss: str = ASK) -> Synced:
+    """Merge every store with its folder in the remote. `url` is remembered once it has worked."""
+    url = address.checked(url or address.remembered(home))
+    home.global_store.create()
+    done = Synced(address.shown(url))
+    with Lock(home.file(".sync.lock"), LOCK_SECONDS):
+        # What is restored on the way in goes out with a second round.
+        for _ in range(2 if on_loss == RESTORE else 1):
+            _until_pushed(home, url, on_loss, done)
+        address.remember(home, url)
+    publish_all(home)
+    return done
+
+
+def _until_pushed(home: Home, url: str, on_loss: str, done: Synced) -> None:
+    for _ in range(ATTEMPTS):
+        try:
+            with tempfile.TemporaryDirectory(prefix="silly-memory-") as folder:
+                return _round(home, Remote(url, f"{folder}/git"), Home(f"{folder}/tree"), on_loss, done)
+        except OvertakenError:
+            continue
+    raise BusyError(f"other machines keep pushing to {done.remote}; try again")
+
+
+def _round(home: Home, remote: Remote, scratch: Home, on_loss: str, done: Synced) -> None:
+    """Nothing changes here until the push has succeeded."""
+    stores = [store for store in home.stores() if not os.path.exists(store.file("off"))]
+    pairs = [(store, scratch.store(folder_name(store))) for store in stores]
+    copies = list({copy.id: copy for _, copy in pairs}.values())
+    fetched = tree.lay_out(remote, scratch, copies)
+    sent: Counter[str] = Counter()
+    for store, copy in pairs:
+        plan = _guarded(Plan(Scan(copy, copy=True), tree.shareable(_read(store))), store, "in the remote", on_loss)
+        writing.apply(plan)
+        sent.update(plan.tally())
+    for store, copy in pairs if on_loss != ALLOW else ():
+        _guarded(Plan(_read(store), Scan(copy, copy=True)), store, "here", on_loss)
+    remote.push(tree.changes(fetched, copies))
+    done.sent.update(sent)
+    for store, copy in pairs:
+        done.received.update(_receive(store, copy, on_loss))
+
+
+def _read(store: Store) -> Scan:
+    with store.lock(LOCK_SECONDS):
+        return settled(store)
+
+
+def _receive(store: Store, copy: Store, on_loss: str) -> Counter[str]:
+    with store.lock(LOCK_SECONDS):
+        plan = _guarded(Plan(settled(store), Scan(copy, copy=True)), store, "here", on_loss)
+        writing.apply(plan)
+        refresh(store)
+    scrub(store)
+    return plan.tally()
+
+
+def _guarded(plan: Plan, store: Store, where: str, on_loss: str) -> Plan:
+    if on_loss == RESTORE and _is_large_loss(plan):
+        plan.restore_archived()
+    if on_loss != ALLOW and _is_large_loss(plan):
+        how = "delete" if on_loss == RESTORE else "delete or archive"
+        raise LargeLossError(f"this would {how} {len(plan.losses()):,} facts of {label(store)} {where}")
+    return plan
+
+
+def _is_large_loss(plan: Plan) -> bool:
+    lost, live = len(plan.losses()), sum(fact.status in LIVE for fact in plan.before.values())
+    return lost > MANY or (lost >= FEW and lost > live * SHARE)

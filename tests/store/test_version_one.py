@@ -1,0 +1,175 @@
+import json
+import tarfile
+
+import pytest
+
+from silly_memory.store import events, files, version_one
+from silly_memory.store.merge import merge
+from tests.store.support import DOMAIN, SECRET, Replica
+from tests.support import files_holding, shared
+
+BANK = f"""# domainContext
+
+- [2026-01-05] #explicit #decision: Invoices are PDFs
+- [2026-01-06] #decision: Demos are on Friday
+  - unless it is a holiday
+- Push with {SECRET}
+"""
+SAID = {"score": 1.0, "tags": ["explicit"]}
+
+
+def event(number, hook, **payload):
+    named = {"id": f"{number:032x}", "conversation_id": "c1", "source": "cursor"}
+    return {**named, "ts": f"2026-01-07T09:00:{number:02}.000000+00:00", "hook": hook, "payload": payload}
+
+
+def json_lines(*records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def sidecar(old, records):
+    old.write(
+        json.dumps({f"domainContext.md:{line}": record for line, record in records.items()}), DOMAIN + ".score.json"
+    )
+
+
+def make_old(old):
+    (old.path / ".format").unlink()
+    old.write(BANK)
+    sidecar(old, {3: SAID, 4: {"score": 0.65, "reinforcements_count": 3}})
+    log = [
+        event(1, "beforeSubmitPrompt", prompt=f"remember that we use {SECRET}"),
+        event(2, "afterShellExecution", command="make", output=SECRET, user_email=SECRET),
+        event(3, "stop"),
+        event(4, "afterFileEdit", file_path="/app/.env"),
+        event(5, "beforeSubmitPrompt", prompt="remember that refunds are manual"),
+    ]
+    old.write(json_lines(*log[:4]) + '{"torn\n' + json_lines(log[4]), "events.jsonl")
+    old.write(json.dumps({"last_event_id": log[2]["id"]}), ".observer_state.json")
+    staged = {"category": "preference", "body": "User prompt snippet — I like tabs; source: session-2026-01-07"}
+    old.write(json_lines(staged, staged), "staging/pending.jsonl")
+    reply = {"id": "r", "ts": "2025-12-01T09:00:00+00:00", "prompt": "an old question", "response_text": SECRET}
+    old.write(json_lines(reply), "ai-text-log.jsonl")
+    old.write(json_lines({"last_activity": log[4]["ts"], "first_prompt": SECRET}), "sessions.jsonl")
+    for name in ("observations.md", "events.jsonl-suppressed.log", "context-pack.md", "memory.sqlite", "handoffs/a.md"):
+        old.write(f"- Seen {SECRET}\n", name)
+    return old
+
+
+@pytest.fixture
+def old(replica):
+    return make_old(replica())
+
+
+def scores(store):
+    return [store.fact(words).score for words in ("Invoices", "Demos", "Push")]
+
+
+def said(parts):
+    return [event.get("text", event["kind"]) for part in parts for event in events.read(part)]
+
+
+def test_facts_keep_their_scores_dates_and_detail_and_never_fade(old):
+    demos = old.fact("Demos")
+    assert scores(old) == [1.0, 0.65, 0.5]
+    assert (demos.origin, demos.reinforced, demos.detail) == ("1.0", 3, "- unless it is a holiday")
+    assert (demos.created, demos.strength(now=1e10)) == (1767657600, 0.65)
+    assert old.store.format() == 2
+
+
+@pytest.mark.parametrize(
+    ("records", "expected"),
+    [
+        ({3: SAID, 4: SAID}, [1.0, 1.0, 0.5]),
+        ({4: SAID}, [1.0, 0.5, 0.5]),
+        ({3: SAID, 4: SAID, 9: SAID}, [1.0, 0.5, 0.5]),
+        ({3: "broken", 4: {"score": "high"}, 6: {"score": 7, "access_count": -1}}, [1.0, 0.5, 1.0]),
+    ],
+)
+def test_an_explicit_score_counts_only_where_the_keys_have_not_drifted(old, records, expected):
+    sidecar(old, records)
+    assert scores(old) == expected
+
+
+def test_no_secret_is_left(old):
+    old.facts()
+    assert files_holding(old.path, SECRET) == []
+    assert old.read("observations.md") == "- Seen [REDACTED]\n"
+
+
+def test_only_events_past_the_cursor_wait_with_those_of_new_hooks(old):
+    events.append(old.store, [events.new("prompt", text="from a new hook")])
+    old.facts()
+    assert said(events.days(old.store)) == [
+        "an old question",
+        "[REDACTED]",
+        "remember that we use [REDACTED]",
+        "command",
+    ]
+    assert said(events.waiting(old.store)) == ["remember that refunds are manual", "from a new hook"]
+
+
+def test_staged_lines_become_candidates(old):
+    assert [(fact.text, fact.kind, fact.date) for fact in old.facts("candidate")] == [
+        ("I like tabs", "preference", "2026-01-07")
+    ]
+
+
+def test_an_old_id_follows_its_fact(old):
+    demos = old.fact("Demos")
+    old.delete(old.fact("Invoices"))
+    found = [version_one.by_line(old.store, f"domainContext.md:{line}") for line in (4, 5, 1, 99)]
+    assert found == [demos.id, demos.id, None, None]
+
+
+def test_a_crash_at_any_write_is_made_good(replica, monkeypatch):
+    whole = make_old(replica("whole"))
+    expected = whole.state(), whole.truth(), said(events.parts(whole.store))
+    for allowed in range(100):
+        old, steps = make_old(replica(f"crash{allowed}")), iter(range(allowed))
+
+        def crashing(step, steps=steps):
+            return lambda *arguments, **options: (next(steps), step(*arguments, **options))[1]
+
+        with monkeypatch.context() as patch:
+            for name in ("write", "append", "remove"):
+                patch.setattr(files, name, crashing(getattr(files, name)))
+            try:
+                version_one.migrate(old.store)
+                break
+            except StopIteration:
+                pass
+        assert (old.state(), old.truth(), said(events.parts(old.store))) == expected
+    assert 10 < allowed < 99
+
+
+def test_merging_the_old_store_again_undoes_nothing(old, replica):
+    original = make_old(replica("backup"))
+    old.delete(old.fact("Push"))
+    old.update(old.fact("Demos"), text="Demos are on Monday")
+    state = old.state()
+    merge(old.store, original.store)
+    assert (old.state(), original.store.format()) == (state, 1)
+
+
+def test_a_folder_with_nothing_of_the_old_format_is_just_marked(bank):
+    bank.add("One")
+    events.append(bank.store, [events.new("prompt", text="hello")])
+    (bank.path / ".format").unlink()
+    truth = bank.truth()
+    version_one.migrate(bank.store)
+    assert (bank.truth(), bank.store.format(), said([events.live(bank.store)])) == (truth, 2, ["hello"])
+
+
+def test_the_sample_home_opens_whole(tmp_path):
+    expected = json.loads(shared("data", "v1-expected.json").read_text())
+    with tarfile.open(shared("data", "v1-home.tgz")) as archive:
+        for member in filter(tarfile.TarInfo.isfile, archive):
+            files.write(str(tmp_path / member.name), archive.extractfile(member).read())
+    for entry in expected["entries"]:
+        fact, task = Replica(tmp_path / entry["workspace"]).fact(entry["text"]), entry["task"] or {}
+        assert (fact.score, fact.date or None, fact.tags.split()) == (entry["score"], entry["date"], entry["tags"])
+        assert (fact.status == "done", fact.kind == "action-item") == (task.get("status") == "done", bool(task))
+        assert not task or [fact.field(name) for name in ("owner", "due")] == [task["owner"], task["due"]]
+    counts = expected["counts"]["by_workspace"]
+    assert {name: len(Replica(tmp_path / name).facts("active", "done")) for name in counts} == counts
