@@ -44,7 +44,7 @@ def read_object(path: str) -> Record:
     """An object that people edit: missing or blank, it reads as empty, and damage is reported by name."""
     try:
         value = json.loads(files.read_text(path).strip() or "{}")
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise SillyMemoryError(f"{path} is not valid JSON ({error}); fix or move it") from None
     if not isinstance(value, dict):
         raise SillyMemoryError(f"{path} must hold a JSON object; fix or move it")
