@@ -4,12 +4,13 @@ _silly_memory_bin={{bin}}
 case ":$PATH:" in
   *":$_silly_memory_bin:"*) ;;
   *) case "$_silly_memory_bin" in
-       *:*) function memory { mem "$@"; } ;;  # a folder with a colon in its name cannot be on the PATH
+       *:*) function memory { _silly_memory "$@"; } ;;  # a folder with a colon in its name cannot be on the PATH
        *) export PATH="$_silly_memory_bin:$PATH" ;;
      esac ;;
 esac
 
-function mem {
+# The helpers call this, not `mem`, which many people have as an alias.
+function _silly_memory {
   if [ -n "${MEMORY_PY:-}${MEMORY_BIN:-}" ]; then
     "${MEMORY_PY:-python3}" "${MEMORY_BIN:-$_silly_memory_bin/memory}" "$@"
   else
@@ -17,42 +18,43 @@ function mem {
   fi
 }
 
-function memadd { mem add "$@"; }
-function membank { mem show bank "$@"; }
-function memdelete { mem delete "$@"; }
-function memdoctor { mem doctor "$@"; }
-function memevents { mem show events "$@"; }
-function memimport { mem import "$@"; }
-function meminspect { mem inspect "$@"; }
-function memlearn-status { mem learn-status "$@"; }
-function memobs { mem show observations "$@"; }
-function memobserve { mem observe "$@"; }
-function mempack { mem show pack "$@"; }
-function mempaths { mem paths "$@"; }
-function memprocess { mem process "$@"; }
-function memprofile-sync { mem profile-sync "$@"; }
-function memprune-review { mem prune-review "$@"; }
-function memrecall { mem recall "$@"; }
-function memreflect { mem reflect "$@"; }
-function memreindex { mem reindex "$@"; }
-function memrender { mem render "$@"; }
-function memshow { mem show "$@"; }
-function memstage { mem show staging "$@"; }
-function memstatus { mem status "$@"; }
-function memtasks { mem tasks "$@"; }
-function memtest { mem selftest "$@"; }
-function memwhy { mem why "$@"; }
-function memws { mem workspaces "$@"; }
+function mem { _silly_memory "$@"; }
+function memadd { _silly_memory add "$@"; }
+function membank { _silly_memory show bank "$@"; }
+function memdelete { _silly_memory delete "$@"; }
+function memdoctor { _silly_memory doctor "$@"; }
+function memevents { _silly_memory show events "$@"; }
+function memimport { _silly_memory import "$@"; }
+function meminspect { _silly_memory inspect "$@"; }
+function memlearn-status { _silly_memory learn-status "$@"; }
+function memobs { _silly_memory show observations "$@"; }
+function memobserve { _silly_memory observe "$@"; }
+function mempack { _silly_memory show pack "$@"; }
+function mempaths { _silly_memory paths "$@"; }
+function memprocess { _silly_memory process "$@"; }
+function memprofile-sync { _silly_memory profile-sync "$@"; }
+function memprune-review { _silly_memory prune-review "$@"; }
+function memrecall { _silly_memory recall "$@"; }
+function memreflect { _silly_memory reflect "$@"; }
+function memreindex { _silly_memory reindex "$@"; }
+function memrender { _silly_memory render "$@"; }
+function memshow { _silly_memory show "$@"; }
+function memstage { _silly_memory show staging "$@"; }
+function memstatus { _silly_memory status "$@"; }
+function memtasks { _silly_memory tasks "$@"; }
+function memtest { _silly_memory selftest "$@"; }
+function memwhy { _silly_memory why "$@"; }
+function memws { _silly_memory workspaces "$@"; }
 
 function memexport {
   case "${1:--}" in
-    -*) mem export --out "$HOME/silly-memory-export-$(date +%Y-%m-%d).tgz" "$@" ;;
-    *) mem export --out "$@" ;;
+    -*) _silly_memory export --out "$HOME/silly-memory-export-$(date +%Y-%m-%d).tgz" "$@" ;;
+    *) _silly_memory export --out "$@" ;;
   esac
 }
 
 function memhelp {
-  mem --help
+  _silly_memory --help
   cat <<'HELP'
 
 shell helpers:
@@ -73,7 +75,7 @@ function _silly_memory_words {
   if [ -z "$1" ]; then
     echo {{commands}}
   else
-    mem "$1" --help 2>/dev/null | command grep -E '^ +-' | command grep -oE -e '--[a-z][a-z-]*' | command sort -u
+    _silly_memory "$1" --help 2>/dev/null | command grep -E '^ +-' | command grep -oE -e '--[a-z][a-z-]*' | command sort -u
   fi
 }
 

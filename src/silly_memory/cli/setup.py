@@ -58,10 +58,10 @@ def run_install(args: argparse.Namespace) -> None:
     if args.bundle and args.dry_run:
         print(f"Would import {args.bundle}")
     elif args.bundle:
+        from silly_memory.cli.moving import summary
         from silly_memory.setup.bundles import import_bundle
 
-        import_bundle(Home(), args.bundle, relink=True, mappings={})
-        print(f"Imported {args.bundle}")
+        print("", summary(import_bundle(Home(), args.bundle, relink=True, mappings={})), sep="\n")
 
 
 def upgrade_options(parser: argparse.ArgumentParser) -> None:

@@ -32,14 +32,23 @@ class Backup:
     def has_journal(self) -> bool:
         return os.path.exists(os.path.join(self.path, JOURNAL))
 
-    def verified_journal(self) -> jsonl.Record:
-        journal = jsonl.read_state(os.path.join(self.path, JOURNAL))
+    def delete(self) -> None:
+        """What cannot be deleted stays, and doctor counts it."""
+        for folder in (os.path.join(self.path, os.path.dirname(JOURNAL)), self.path):  # half a backup has no journal
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def journal(self) -> jsonl.Record:
+        return jsonl.read_state(os.path.join(self.path, JOURNAL))
+
+    def damage(self) -> str:
+        """Why it cannot be restored, if it cannot."""
+        journal = self.journal()
         if not {"files", "wiring"} <= journal.keys():
-            raise SillyMemoryError(f"{self.path} has no readable journal, so it is not restored; pick another --target")
-        for name, expected in journal["files"].items():
-            if digest(on_disk(os.path.join(self.path, name))) != expected:
-                raise SillyMemoryError(f"{name} in {self.path} does not match its digest; pick another --target")
-        return journal
+            return f"{self.path} has no journal that this version can read"
+        paths = {os.path.join(self.path, name): expected for name, expected in journal["files"].items()}
+        return next(
+            (f"{p} does not match its digest" for p, expected in paths.items() if digest(on_disk(p)) != expected), ""
+        )
 
 
 def existing(home: Home) -> list[Backup]:
@@ -80,7 +89,8 @@ def take(home: Home, target: str, wiring: jsonl.Record, stores_held: bool = Fals
     try:
         digests = _copy_home(home, partial, set() if stores_held else {store.id for store in home.stores()})
         files.write(os.path.join(partial, JOURNAL), json.dumps({"files": digests, "wiring": wiring}))
-        Backup(0, partial).verified_journal()
+        if damage := Backup(0, partial).damage():
+            raise SillyMemoryError(f"the backup failed, and nothing was changed: {damage}")
         os.rename(partial, target)
     finally:
         shutil.rmtree(partial, ignore_errors=True)
@@ -118,5 +128,4 @@ def surplus(home: Home) -> list[Backup]:
 
 def prune(home: Home) -> None:
     for backup in surplus(home):
-        files.remove(os.path.join(backup.path, JOURNAL))  # so that half a backup is never taken for a whole one
-        shutil.rmtree(backup.path)
+        backup.delete()

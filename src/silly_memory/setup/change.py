@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import time
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 
 from silly_memory import tools
 from silly_memory.errors import SillyMemoryError, UsageError
 from silly_memory.setup import hook_settings, journal
 from silly_memory.setup.plan import Plan
-from silly_memory.store import jsonl
+from silly_memory.store import jsonl, log
 from silly_memory.store.home import Home
 from silly_memory.store.project import holds_user_home, projects
 from silly_memory.tools import servers
 
 Tell = Callable[[str], None]
+PUBLISH_SECONDS = 5.0
 BANNER = ".upgraded-from"
 
 
@@ -44,27 +47,42 @@ def save_settings(plan: Plan, home: Home, values: Mapping[str, object]) -> None:
         hook_settings.save(plan, path, {**stored, **values})
 
 
-def put_all(plan: Plan, changes: Mapping[str, str | None]) -> None:
+def _put_in_project(plan: Plan, root: str, changes: Mapping[str, str | None]) -> None:
     for path, text in changes.items():
         if text is None:
             plan.remove(path)
+            plan.spare_folders.update(str(folder) for folder in Path(path).parents if Path(root) in folder.parents)
         else:
             plan.write(path, text)
 
 
-def remove_servers(plan: Plan, home: Home, names: Iterable[str] = tools.TOOLS) -> None:
+def remove_servers(plan: Plan, home: Home, names: Collection[str] = tools.TOOLS) -> None:
     for project in projects(home):
         for name in names:
-            put_all(plan, servers.removals(tools.load(name), project.root))
+            _put_in_project(plan, project.root, servers.removals(tools.load(name), project.root))
+
+
+def leave_projects(plan: Plan, home: Home, names: Collection[str] = tools.TOOLS) -> None:
+    """Take these tools' MCP entries and generated rules out of every project."""
+    from silly_memory.runtime.publish import withdrawals
+
+    remove_servers(plan, home, names)
+    rules = [tool.RULE for tool in map(tools.load, names) if tool.RULE]
+    for project in projects(home) if rules else ():
+        folders = tuple(os.path.join(project.root, Path(rule).parts[0], "") for rule in rules)
+        changes = {path: text for path, text in withdrawals(project).items() if path.startswith(folders)}
+        _put_in_project(plan, project.root, changes)
 
 
 def publish(home: Home, tell: Tell) -> None:
-    """Bring the projects' rule files up to date. The next session does it too, so a failure is only reported."""
-    if not home.project_stores():
-        return
-    from silly_memory.runtime.publish import publish_all
+    """Refresh the projects' rule files for a few seconds. A project's next session does it anyway."""
+    from silly_memory.runtime.publish import publish
 
-    try:
-        publish_all(Home(home.path))
-    except (SillyMemoryError, OSError) as error:
-        tell(f"The projects' rule files were not refreshed: {error}")
+    deadline = time.monotonic() + PUBLISH_SECONDS
+    for project in projects(Home(home.path)):
+        try:
+            if os.path.isdir(project.root) and time.monotonic() < deadline:
+                publish(project, wait=PUBLISH_SECONDS / 10)
+        except Exception as error:  # noqa: BLE001
+            log.failure(home, "publish after a change of installation", error)
+            tell(f"The rule files of {project.root} were not refreshed: {error}")

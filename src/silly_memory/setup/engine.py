@@ -169,5 +169,8 @@ def run(
 def try_out(home: Home, *arguments: str) -> None:
     done = run(home, home.command, *arguments)
     if done.returncode:
-        cause = done.stderr.strip().rpartition("\n")[2] or f"exit code {done.returncode}"
-        raise SillyMemoryError(f"`{home.command} {' '.join(arguments)}` failed: {cause}")
+        raise SillyMemoryError(f"`{home.command} {' '.join(arguments)}` failed: {cause(done)}")
+
+
+def cause(done: subprocess.CompletedProcess[str]) -> str:
+    return done.stderr.strip().rpartition("\n")[2] or f"exit code {done.returncode}"

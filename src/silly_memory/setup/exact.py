@@ -38,9 +38,11 @@ def _restore_store(plan: Plan, store: Store, saved: Store) -> None:
     if deletions := _deletions_since(store, saved):
         then[layout.LEDGER] = then.get(layout.LEDGER, b"") + b"\n" + jsonl.dump(deletions)
     for name in sorted({*then, *now, index.FILE, turns.FILE} - now.intersection(KEPT_AS_NOW)):
+        if name.startswith(f"{layout.BANK}/."):
+            continue  # another program's, such as git's or an editor's
         if name in then:
             plan.write(store.file(name), then[name])
-        elif saved.exists() or name != ".format":
+        elif (saved.exists() or name != ".format") and not os.path.islink(store.file(name)):
             plan.remove(store.file(name))
 
 

@@ -39,9 +39,7 @@ class Footprint:
         return cls(own, {path: Fragment(**part) for path, part in record["fragments"].items()}, record["blocks"])
 
     def add_tool(self, name: str, wiring: Wiring, home: Home, python: str, statusline: bool) -> None:
-        skills = {os.path.join(wiring.skills, skill, "SKILL.md"): f"skills/{skill}.md" for skill in templates.SKILLS}
-        for path, template in {**wiring.files, **skills}.items():
-            self.files[path] = OwnFile(name, templates.render(template, command=home.command))
+        self.files.update({path: OwnFile(name, text) for path, text in manifest.rendered(wiring, home).items()})
         if wiring.shim:
             text = templates.render("hook.sh", command=home.command, python=python, tool=name)
             self.files[wiring.shim] = OwnFile(name, text, 0o755)
@@ -83,7 +81,8 @@ def converge(plan: Plan, installed: Manifest, wanted: Footprint) -> Manifest:
     made = {folder for path in (*owned, *fragments) for folder in missing_folders(path)}
     entries = {path: {"sha256": str(digest(plan.read(path))), "tool": file.tool} for path, file in owned.items()}
     folders = sorted(made.union(filter(os.path.isdir, installed.folders)))
-    return replace(installed, files=entries, fragments=fragments, blocks=list(wanted.blocks), folders=folders)
+    blocks = [path for path in wanted.blocks if shell.block_in(plan.read(path))]
+    return replace(installed, files=entries, fragments=fragments, blocks=blocks, folders=folders)
 
 
 def _put_file(plan: Plan, installed: Manifest, path: str, file: OwnFile) -> bool:

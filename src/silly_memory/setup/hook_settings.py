@@ -64,12 +64,16 @@ def names(path: str) -> list[str] | None:
 def put(plan: Plan, path: str, wanted: Fragment, installed: Fragment) -> None:
     """Replace the `installed` fragment by the `wanted` one, which may be empty."""
     plan.read(path)
-    before, theirs = read(path), installed.theirs or ()
-    settings = {**wanted.defaults, **before} if wanted.defaults.keys() - before.keys() else dict(before)
-    settings["hooks"] = _merged(before.get("hooks", {}), wanted, path, theirs)
-    if not settings["hooks"]:
-        needless = {"hooks", *installed.defaults}.difference(theirs if "hooks" in before else {*theirs} - {"hooks"})
-        settings = {key: value for key, value in settings.items() if key not in needless}
+    before, theirs = read(path), installed.theirs or []
+    hooks = _merged(before.get("hooks", {}), wanted, path, theirs)
+    settings = {**before, **{key: value for key, value in wanted.defaults.items() if key not in before}}
+    if hooks or ("hooks" in theirs and "hooks" in before):
+        settings["hooks"] = hooks
+    else:
+        settings.pop("hooks", None)
+    # Hooks that the user has added to an object of our making still need the keys that came with it.
+    if not wanted.hooks and (not hooks or "hooks" in theirs):
+        settings = {key: value for key, value in settings.items() if key in theirs or key not in installed.defaults}
     _put_status_line(plan, path, settings, wanted, installed)
     if not settings and installed.theirs is None and not os.path.islink(path):
         plan.remove(path)
@@ -86,7 +90,7 @@ def _put_status_line(plan: Plan, path: str, settings: jsonl.Record, wanted: Frag
         settings.pop(STATUS_LINE, None)
 
 
-def _merged(hooks: jsonl.Record, wanted: Fragment, path: str, theirs: list[str] | tuple[()]) -> jsonl.Record:
+def _merged(hooks: jsonl.Record, wanted: Fragment, path: str, theirs: list[str]) -> jsonl.Record:
     merged = {}
     for event, entries in {**hooks, **{event: hooks.get(event, []) for event in wanted.hooks}}.items():
         if isinstance(entries, list):

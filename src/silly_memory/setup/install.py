@@ -16,7 +16,7 @@ from silly_memory.setup.footprint import Footprint
 from silly_memory.setup.manifest import Manifest
 from silly_memory.setup.plan import Content, Plan
 from silly_memory.store import files, layout
-from silly_memory.store.home import FORMAT, Home, network_allowed
+from silly_memory.store.home import Home, network_allowed
 
 MODEL_REMEDY = (
     "install from the full file, or run `memory weights add DIR` or `MEMORY_ALLOW_NETWORK=1 memory weights fetch`"
@@ -102,10 +102,6 @@ def _plan_home(job: Installation, home: Home, request: Request) -> None:
     change.save_settings(job.plan, home, {"tools": list(job.manifest.tools), "mcp": mcp, **no_torch})
     if request.mcp is False:
         change.remove_servers(job.plan, home)
-    if not home.global_store.exists():
-        job.plan.write(home.global_store.file(".format"), f"{FORMAT}\n")
-    if not os.path.lexists(home.global_store.file(layout.PROFILE)) and not engine.version(home):
-        job.plan.write(home.global_store.file(layout.PROFILE), resources.read("shims/profile.md"))
     # 1.0's stores are converted in place, so installing over it is an upgrade too.
     if os.path.isdir(home.path) and (request.upgrade or engine.is_version_one(home)):
         job.backup = backups.upcoming(home)
@@ -121,11 +117,23 @@ def run(home: Home, request: Request, tell: change.Tell) -> Installation:
         if job.backup:
             tell(f"Backing up to {job.backup.path}")
             backups.take(home, job.backup.path, footprint.observe(manifest.load(Home(home.path))).record())
-        _apply(home, job)
+        _apply_or_undo(home, job, tell)
         backups.prune(home)
+        _seed_profile(home, tell)
         _add_model(home, job)
         change.publish(home, tell)
     return job
+
+
+def _apply_or_undo(home: Home, job: Installation, tell: change.Tell) -> None:
+    try:
+        _apply(home, job)
+    except (SillyMemoryError, OSError, KeyboardInterrupt):
+        if not journal.is_pending(home):
+            tell("That failed, so everything was rolled back to how it was.")
+            if job.backup:
+                job.backup.delete()  # or failures would push out the backups that differ from the home
+        raise
 
 
 def _apply(home: Home, job: Installation) -> None:
@@ -136,6 +144,17 @@ def _apply(home: Home, job: Installation) -> None:
         for name in job.manifest.tools if job.backup else ():
             if problem := probe.fire(home, name, job.manifest.wiring(name)):
                 raise SillyMemoryError(f"the new build does not work in {name}: {problem}")
+
+
+def _seed_profile(home: Home, tell: change.Tell) -> None:
+    """Outside the plan, because undoing a plan must never touch a store."""
+    profile = home.global_store.file(layout.PROFILE)
+    try:
+        home.global_store.create()
+        if not os.path.lexists(profile):
+            files.write(profile, resources.read("shims/profile.md"))
+    except OSError as error:
+        tell(f"The template for your profile was not written: {error}")
 
 
 def _add_model(home: Home, job: Installation) -> None:

@@ -42,6 +42,14 @@ def is_pending(home: Home) -> bool:
     return os.path.exists(_record(home))
 
 
+def is_running(home: Home) -> bool:
+    try:
+        with locked(home, wait=0):
+            return False
+    except SetupBusyError:
+        return True
+
+
 def _record(home: Home) -> str:
     return os.path.join(folder(home), "plan.json")
 

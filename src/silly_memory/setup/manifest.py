@@ -14,6 +14,7 @@ from silly_memory.setup.hook_settings import Fragment
 from silly_memory.setup.plan import digest, on_disk
 from silly_memory.store import files, jsonl
 from silly_memory.store.home import Home, user_home
+from silly_memory.tools import templates
 from silly_memory.tools.wiring import Wiring
 
 FILE = ".installed-artifacts.json"
@@ -66,19 +67,29 @@ def programs(wiring: Wiring) -> list[str]:
     return [path for path in (wiring.shim, *wiring.files) if path and not path.endswith(EDITABLE)]
 
 
+def rendered(wiring: Wiring, home: Home) -> dict[str, str]:
+    """The text of the tool's rule, plugin and skills."""
+    skills = {os.path.join(wiring.skills, skill, "SKILL.md"): f"skills/{skill}.md" for skill in templates.SKILLS}
+    return {path: templates.render(name, command=home.command) for path, name in {**wiring.files, **skills}.items()}
+
+
 def is_marked(path: str) -> bool:
     return bool(re.search(rb"(?i)silly.memory", files.read_bytes(path)))
 
 
+def recorded(home: Home) -> jsonl.Record:
+    return jsonl.read_state(home.file(FILE))
+
+
 def load(home: Home) -> Manifest:
-    record = jsonl.read_state(home.file(FILE))
+    record = recorded(home)
     try:
         manifest = _parse(record) if record.pop("version", None) == VERSION else _parse_version_one(record)
     except (TypeError, KeyError, AttributeError):
         manifest = Manifest()
-    for name in home.settings["tools"]:
-        if name in tools.TOOLS and name not in manifest.tools:
-            _discover(manifest, name)
+    for name in tools.TOOLS:
+        if name not in manifest.tools:
+            _discover(manifest, home, name)
     return manifest
 
 
@@ -94,13 +105,21 @@ def _parse_version_one(record: jsonl.Record) -> Manifest:
     return Manifest(files={path: {"sha256": e["sha256"], "tool": e.get("tool") or ""} for path, e in here.items()})
 
 
-def _discover(manifest: Manifest, name: str) -> None:
-    """Take in wiring that 1.0 left, or whose record was lost."""
-    wiring = manifest.wiring(name)
-    for path in filter(is_marked, programs(wiring)):
-        manifest.tools[name] = wiring.folder
+def _discover(manifest: Manifest, home: Home, name: str) -> None:
+    """Take in wiring that 1.0 left, or whose record was lost, even with the whole home."""
+    wiring, is_listed = manifest.wiring(name), name in home.settings["tools"]
+    found = [path for path in programs(wiring) if (is_listed and is_marked(path)) or _names(path, home.command)]
+    if not found:
+        return
+    manifest.tools[name] = wiring.folder
+    found += [path for path, text in rendered(wiring, home).items() if on_disk(path) == os.fsencode(text)]
+    for path in found:
         manifest.files.setdefault(path, {"sha256": str(digest(on_disk(path))), "tool": name})
-    if name in manifest.tools and wiring.settings:
-        manifest.fragments[wiring.settings] = Fragment(
-            wiring.shim, hook_settings.ours(wiring.settings, wiring.shim), wiring.defaults
-        )
+    if wiring.settings:
+        hooks = hook_settings.ours(wiring.settings, wiring.shim)
+        manifest.fragments[wiring.settings] = Fragment(wiring.shim, hooks, wiring.defaults)
+
+
+def _names(path: str, command: str) -> bool:
+    spellings = (f" {shlex.quote(command)} ", json.dumps(command))
+    return os.access(path, os.R_OK) and any(os.fsencode(text) in files.read_bytes(path) for text in spellings)

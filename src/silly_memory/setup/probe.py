@@ -17,4 +17,4 @@ def fire(home: Home, name: str, wiring: Wiring) -> str:
     done = engine.run(home, *command, stdin=json.dumps(tools.load(name).PROBE), SILLY_MEMORY_PROBE="1")
     if list(jsonl.parse([done.stdout.encode()])) == [{"probe": name}]:
         return ""
-    return f"{command[0]} did not answer a test event" + (f" ({done.stderr.strip()[-200:]})" if done.stderr else "")
+    return f"{command[0]} did not answer a test event" + (f" ({engine.cause(done)})" if done.returncode else "")

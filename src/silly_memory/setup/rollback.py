@@ -27,20 +27,28 @@ class Rollback:
 def prepare(home: Home, target: int | None, is_exact: bool) -> Rollback:
     """Work it all out, writing nothing."""
     home, backup = Home(home.path), _choose(home, target)
-    wanted, then = Footprint.of(backup.verified_journal()["wiring"]), Home(backup.path)
+    if damage := backup.damage():
+        raise SillyMemoryError(f"{damage}, so the backup is not restored; pick another with --target")
+    wanted, then = Footprint.of(backup.journal()["wiring"]), Home(backup.path)
     job, installed = Rollback(backup, engine.version(then), manifest.load(then), Plan()), manifest.load(home)
     _refuse_edits(installed, job.manifest, wanted)
     program = engine.installed(then)
     engine.put(job.plan, home, program)
     footprint.converge(job.plan, installed, wanted)
     engine.remove_rest(job.plan, home, program, installed.build)
-    change.save_settings(job.plan, home, {name: then.settings[name] for name in ("tools", "mcp")})
+    lost = {} if home.settings.stored else then.settings.stored
+    change.save_settings(job.plan, home, {**lost, **{name: then.settings[name] for name in ("tools", "mcp")}})
     if home.settings["mcp"] and not then.settings["mcp"]:
         change.remove_servers(job.plan, home)
+    change.leave_projects(job.plan, home, installed.tools.keys() - set(then.settings["tools"]))
     job.plan.remove(home.file(change.BANNER))
     if is_exact:
         job.discard = backups.discard_path(home)
         exact.restore(job.plan, home, backup)
+    elif engine.is_version_one(then):
+        job.plan.notes.append(
+            "1.0 can read the banks, but not the newer scores or events; --exact brings back its own."
+        )
     job.plan.check()
     return job
 

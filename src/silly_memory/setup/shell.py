@@ -47,7 +47,7 @@ def set_block(plan: Plan, path: str, wanted: str) -> None:
     """Leave exactly one block, or none if `wanted` is empty. The rest of the file keeps its bytes."""
     data = plan.read(path)
     before, *after = BLOCK.split(_text(data))
-    if re.search(f"^({START}|{END})", "".join([before, *after]), re.MULTILINE):
+    if wanted and re.search(f"^({START}|{END})", "".join([before, *after]), re.MULTILINE):
         raise SillyMemoryError(f"{path} has half a silly-memory block; remove its marker line and run again")
     if wanted and not after:
         gap = "" if data is None else "\n" if before.endswith("\n") or not before else "\n\n"

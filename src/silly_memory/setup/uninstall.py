@@ -56,24 +56,31 @@ def _plan_tools(plan: Plan, home: Home, installed: Manifest, names: list[str]) -
     if installed.tools:
         plan.write(home.file(manifest.FILE), replace(left, tools=staying).text())
         change.save_settings(plan, home, {"tools": list(staying)})
-    change.remove_servers(plan, home, names)
+    change.leave_projects(plan, home, names)
 
 
 def _plan_everything(plan: Plan, home: Home, installed: Manifest, request: Request) -> None:
-    from silly_memory.runtime.publish import withdrawals
-
     blocks = {} if request.shell or request.purge else footprint.blocks_on_disk(installed)
     footprint.converge(plan, installed, Footprint(blocks=blocks))
-    plan.notes += [f"The block in {path} now does nothing; --remove-shell takes it out." for path in blocks]
-    change.remove_servers(plan, home)
-    for project in projects(home):
-        change.put_all(plan, withdrawals(project))
-        if request.purge and read_marker(project.root) == project.store.id:
-            marker = os.path.join(project.root, MARKER)
-            change.put_all(plan, dict.fromkeys([marker, os.path.join(os.path.dirname(marker), ".gitignore")]))
-            plan.spare_folders.add(os.path.dirname(marker))
+    plan.notes += [
+        f"The block in {path} now loads nothing; --remove-shell takes it out." for path in blocks if installed.build
+    ]
+    change.leave_projects(plan, home)
     engine.remove_rest(plan, home, {})
-    change.put_all(plan, dict.fromkeys(map(home.file, MARKS)))
+    for name in MARKS:
+        plan.remove(home.file(name))
+    for project in projects(home) if request.purge else ():
+        if read_marker(project.root) == project.store.id:
+            _remove_marker(plan, project.root)
+
+
+def _remove_marker(plan: Plan, root: str) -> None:
+    """The folder may also hold a team file, which is the repository's."""
+    marker = os.path.join(root, MARKER)
+    folder = os.path.dirname(marker)
+    plan.remove(marker)
+    if files.names(folder) == [".gitignore", os.path.basename(marker)]:
+        plan.remove_tree(folder)
 
 
 def run(home: Home, request: Request, tell: change.Tell) -> Removal:

@@ -1,0 +1,61 @@
+"""doctor and selftest."""
+
+from __future__ import annotations
+
+import argparse
+import time
+
+from silly_memory import __version__
+from silly_memory.cli import shared
+from silly_memory.cli.commands import COMMANDS
+from silly_memory.setup import doctor
+from silly_memory.setup.doctor.finding import LEVELS
+from silly_memory.store.home import Home
+
+VERDICTS = ("healthy", "warn", "error")  # by exit code
+
+
+def doctor_options(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Exits 0 when healthy, 1 on a warning and 2 on an error."
+    parser.add_argument("--fix", action="store_true", help="apply the remedies that are safe, then check again")
+    parser.add_argument("--deep", action="store_true", help="also read every index, the model and the backups whole")
+    shared.json_option(parser)
+
+
+def run_doctor(args: argparse.Namespace) -> int:
+    results = doctor.examine(Home(), list(COMMANDS), shared.note, deep=args.deep, fix=args.fix)
+    code = max(LEVELS.index(result.finding.level) for result in results)
+    now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+    report = {"status": VERDICTS[code], "checks": list(map(_record, results)), "version": __version__, "ts": now}
+    shared.report(args, report, "\n".join([*map(_lines, results), f"verdict: {VERDICTS[code]}"]))
+    return code
+
+
+def _record(result: doctor.Result) -> dict[str, object]:
+    finding = result.finding
+    remedy = {"remedy": finding.remedy, "fixable": bool(finding.fix)} if finding.remedy else {}
+    return {"name": result.name, "level": finding.level, "ms": result.ms, "detail": finding.detail, **remedy}
+
+
+def _lines(result: doctor.Result) -> str:
+    finding = result.finding
+    line = f"{finding.level.upper() if finding.remedy else 'ok':6}{result.name:19}{finding.detail}"
+    remedy = finding.remedy + (", or run `memory doctor --fix`" if finding.fix else "")
+    return f"{line}\n{'':25}Remedy: {remedy}" if remedy else line
+
+
+def selftest_options(parser: argparse.ArgumentParser) -> None:
+    shared.json_option(parser)
+
+
+def run_selftest(args: argparse.Namespace) -> int:
+    from silly_memory.setup import selftest
+
+    steps = []
+    for name, problem in selftest.run():
+        steps.append({"name": name, "passed": not problem, "problem": problem})
+        if not args.json:
+            print(f"FAIL  {name}: {problem}" if problem else f"ok    {name}", flush=True)
+    passed = all(step["passed"] for step in steps)
+    shared.report(args, {"passed": passed, "steps": steps}, f"selftest {'passed' if passed else 'failed'}")
+    return 0 if passed else 1
