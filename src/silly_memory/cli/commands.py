@@ -62,7 +62,7 @@ GROUPS = {
         "render": ("work", "write the pack and the rule files"),
         "reindex": ("work", "build the indexes again"),
         "observe": ("work", "learn from waiting events"),
-        "reflect": ("work", "expire old events and candidates"),
+        "reflect": ("work", "expire old events"),
         "bench": ("recall", "score recall on your own cases"),
         "hook": ("work", "handle one event from an agent"),
         "worker": ("work", "do the pending work, then exit"),

@@ -10,6 +10,7 @@ from silly_memory.errors import SillyMemoryError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from silly_memory.api import Memory
+    from silly_memory.store.project import Project
 
 LONGEST_INPUT = 20_000_000  # bytes on standard input
 
@@ -80,3 +81,11 @@ def ask(question: str) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def project(args: argparse.Namespace) -> Project:
+    return memory(args).project
+
+
+def id_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", help="a fact's id, or FILE:LINE in the bank")

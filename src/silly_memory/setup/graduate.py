@@ -27,7 +27,7 @@ class Graduation:
         _require_own_line(fact)
         self.project = project
         self.fact = fact
-        self.path = _resolve(project, target)
+        self.path = instructions_file(project, target)
         self.before = files.read_text(self.path)
         self.after = _with_fact(self.before, fact)
 
@@ -55,11 +55,11 @@ class Graduation:
 def _require_own_line(fact: Fact) -> None:
     if fact.status != "active":
         raise SillyMemoryError(f"{fact.id} is {fact.status}; only an active fact can graduate")
-    if fact.kind == NOTE or fact.origin == "profile" or fact.scope not in ("workspace", "global"):
-        raise SillyMemoryError(f"{fact.id} is a page, or comes from the profile or the team file; copy it by hand")
+    if fact.kind == NOTE or fact.origin == "profile":
+        raise SillyMemoryError(f"{fact.id} is a page or comes from the profile; copy it by hand")
 
 
-def _resolve(project: Project, target: str) -> str:
+def instructions_file(project: Project, target: str) -> str:
     """A link is followed, as AGENTS.md often leads to CLAUDE.md, but one that came with a clone could lead anywhere."""
     named = os.path.abspath(os.path.join(project.root, os.path.expanduser(target)))
     path = os.path.realpath(named)

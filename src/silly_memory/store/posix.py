@@ -38,10 +38,13 @@ class Lock:
 
 def detach(command: list[str]) -> None:
     """Start `command` in a session of its own with no streams, so that it outlives the agent."""
-    if os.fork():
+    if child := os.fork():
+        os.waitpid(child, 0)
         return
     try:
         os.setsid()
+        if os.fork():
+            return  # the grandchild is the system's to reap, so a long-lived caller collects no zombies
         os.chdir("/")
         nothing = os.open(os.devnull, os.O_RDWR)
         for stream in (0, 1, 2):

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 NAME, TITLE = "claude-code", "Claude Code"
 RULE, RULE_HEAD = ".claude/rules/_memory-context.md", ""
 READS_RULE_AT_START = REPLAYS_CONTEXT = True
+PROJECT_VARIABLE = "CLAUDE_PROJECT_DIR"
 PROBE = shared.probe("UserPromptSubmit")
 
 KINDS = {**shared.KINDS, "PostToolUseFailure": call.TOOL}
@@ -28,7 +29,7 @@ reply = shared.reply
 def parse(payload: dict[str, Any]) -> Call | None:
     if "cursor_version" in payload:
         return None  # Cursor also runs these hooks, and has its own
-    found = shared.parse(payload, KINDS, os.environ.get("CLAUDE_PROJECT_DIR"))
+    found = shared.parse(payload, KINDS, os.environ.get(PROJECT_VARIABLE))
     if found and found.kind == call.TOOL:
         _describe_tool(found, payload)
     return found

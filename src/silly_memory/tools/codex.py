@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 NAME, TITLE = "codex", "Codex"
 RULE = RULE_HEAD = ""
 READS_RULE_AT_START, REPLAYS_CONTEXT = False, True
+PROJECT_VARIABLE = ""
 PROBE = shared.probe("UserPromptSubmit")
 
 PATCHED = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")

@@ -18,6 +18,7 @@ NAME, TITLE = "cursor", "Cursor"
 RULE = ".cursor/rules/_memory-context.mdc"
 RULE_HEAD = "---\ndescription: What silly-memory remembers of this project\nalwaysApply: true\n---\n"
 READS_RULE_AT_START, REPLAYS_CONTEXT = False, True
+PROJECT_VARIABLE = "CURSOR_PROJECT_DIR"
 PROBE = {
     "hook_event_name": "beforeSubmitPrompt",
     "conversation_id": "probe",
@@ -40,7 +41,7 @@ KINDS = {
 
 def parse(payload: dict[str, Any]) -> Call | None:
     event, roots = text(payload, "hook_event_name"), payload.get("workspace_roots")
-    folder = roots[0] if isinstance(roots, list) and roots else os.environ.get("CURSOR_PROJECT_DIR")
+    folder = roots[0] if isinstance(roots, list) and roots else os.environ.get(PROJECT_VARIABLE)
     if event not in KINDS or not isinstance(folder, str):
         return None
     return Call(

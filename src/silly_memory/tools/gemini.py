@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 NAME, TITLE = "gemini", "Gemini CLI"
 RULE = RULE_HEAD = ""
 READS_RULE_AT_START = REPLAYS_CONTEXT = False
+PROJECT_VARIABLE = "GEMINI_PROJECT_DIR"
 PROBE = shared.probe("BeforeAgent")
 
 # PreCompress is left out: it fires before every request, whether or not anything is compacted.
@@ -33,7 +34,7 @@ reply = shared.reply
 
 
 def parse(payload: dict[str, Any]) -> Call | None:
-    found = shared.parse(payload, KINDS, os.environ.get("GEMINI_PROJECT_DIR"))
+    found = shared.parse(payload, KINDS, os.environ.get(PROJECT_VARIABLE))
     if found and found.kind == call.STOP:
         found.text = text(payload, "prompt_response")
     if found and found.kind == call.TOOL:

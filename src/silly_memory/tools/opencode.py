@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 NAME, TITLE = "opencode", "OpenCode"
 RULE = RULE_HEAD = ""
 READS_RULE_AT_START = REPLAYS_CONTEXT = False
+PROJECT_VARIABLE = ""
 PROBE = cursor.PROBE
 
 reply = cursor.reply

@@ -16,6 +16,7 @@ class Tool(Protocol):
     RULE_HEAD: str  # what must stand above the pack in that file
     READS_RULE_AT_START: bool  # a rule written while a session starts may or may not be seen
     REPLAYS_CONTEXT: bool  # a resumed session still has what we told it
+    PROJECT_VARIABLE: str  # names the folder that the session started in, if the tool sets one
     PROBE: dict[str, Any]  # a prompt event, as the tool would send it
 
     def parse(self, payload: dict[str, Any]) -> Call | None:

@@ -1,4 +1,4 @@
-"""Registering the MCP server in a project's own settings. The entries hold no machine path, so they can be committed."""
+"""Registering the MCP server in a project's own settings. An entry holds no machine path, so it can be committed."""
 
 from __future__ import annotations
 

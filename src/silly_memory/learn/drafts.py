@@ -1,0 +1,43 @@
+"""Turning a statement into a fact that is ready to be reconciled with the bank."""
+
+from __future__ import annotations
+
+from datetime import date
+
+from silly_memory.learn.extract.kinds import describe
+from silly_memory.privacy.values import MASK, PRIVATE
+from silly_memory.store import lines
+from silly_memory.store.fact import TASK, Fact, day
+from silly_memory.store.tombstones import GONE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from silly_memory.learn.extract.statement import Statement
+
+EXPLICIT_SCORE, SURE_SCORE, CANDIDATE_SCORE = 1.0, 0.7, 0.4
+PROPOSED = "proposed"  # the origin of a candidate that only the user's review can promote
+
+
+def has_content(text: str) -> bool:
+    """False for text of which only masks and punctuation are left."""
+    return any(map(str.isalnum, text.replace(PRIVATE, "").replace(MASK, "").replace(GONE, "")))
+
+
+def explicit(text: str, at: float, kind: str | None = None) -> Fact:
+    draft = _draft(describe(" ".join(text.split()), date.fromtimestamp(at), kind), at)
+    return draft.but(origin="explicit", score=EXPLICIT_SCORE, tags=f"explicit {draft.tags}".strip())
+
+
+def learned(statement: Statement, at: float, sure: bool) -> Fact:
+    worth = {"status": "active", "score": SURE_SCORE} if sure else {"status": "candidate", "score": CANDIDATE_SCORE}
+    return _draft(statement, at).but(origin="learned", **worth)
+
+
+def _draft(statement: Statement, at: float) -> Fact:
+    draft = Fact(text=statement.text, kind=statement.kind, date=day(at), created=at, touched=at)
+    if statement.kind == TASK:
+        fields = {"owner": statement.owner, "due": statement.due}
+        unwritten = {name: value for name, value in fields.items() if not draft.field(name)}
+        return draft.but(tags="action", tail=lines.with_fields(draft, **unwritten))
+    tags = "" if statement.kind == "fact" else statement.kind
+    return draft.but(tags=tags, scope="global" if statement.personal else "workspace")

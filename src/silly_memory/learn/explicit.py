@@ -1,0 +1,45 @@
+"""Prompts that ask for something to be remembered."""
+
+from __future__ import annotations
+
+import re
+
+from silly_memory.store.fact import LONGEST_TEXT
+
+TRIGGER = re.compile(
+    r"(?:please[,\s]+)?remember(?:\s+that\b(?!\s+(?:one\s+)?time\b(?!\s*(?:zone|out|stamp)))[:,]?|\s*:)", re.I
+)
+BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s+")
+QUOTES = ('""', "''", "“”")
+MOST_ITEMS = 50
+
+
+def requested(prompt: str) -> list[str]:
+    """What to store, word for word: the rest of the first line, or the list that the line introduces."""
+    prompt = prompt.strip()
+    if prompt[:1] + prompt[-1:] in QUOTES:
+        prompt = prompt[1:-1].strip()
+    trigger = TRIGGER.match(prompt)
+    if not trigger:
+        return []
+    first, *below = [line.strip() for line in prompt[trigger.end() :].splitlines()] or [""]
+    below = [line for line in below if line]
+    items = _items(below) if not first or first.endswith(":") else []
+    said = [f"{first} {item}".strip() for item in items] or [first or "".join(below[:1])]
+    return [text[:LONGEST_TEXT] for text in map(_without_question, said) if text]
+
+
+def _items(lines: list[str]) -> list[str]:
+    items = []
+    for line in lines[:MOST_ITEMS]:
+        if not (bullet := BULLET.match(line)):
+            break
+        items.append(line[bullet.end() :])
+    return items
+
+
+def _without_question(text: str) -> str:
+    """ "Remember that bug we fixed?" asks for nothing to be stored, but a statement before a question does."""
+    if not text.endswith("?"):
+        return text
+    return text[: max(text.rfind(". "), text.rfind("! ")) + 1]

@@ -1,0 +1,82 @@
+"""Changes that the user makes to one fact by its id."""
+
+from __future__ import annotations
+
+import time
+
+from silly_memory.errors import SillyMemoryError
+from silly_memory.learn import reconcile
+from silly_memory.learn.drafts import EXPLICIT_SCORE, SURE_SCORE
+from silly_memory.store import lines
+from silly_memory.store.fact import TASK, day, key
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from silly_memory.store.edit import Edit
+    from silly_memory.store.fact import Fact
+
+FADED = 0.1
+
+
+def reword(edit: Edit, fact: Fact, text: str) -> Fact:
+    """The id stays, and the old wording goes to the archive."""
+    twin = next((other for other in edit.index.saying(text) if other.id != fact.id and other.status == "active"), None)
+    if twin:
+        raise SillyMemoryError(f"{twin.id} already says that")
+    now = time.time()
+    said = {"origin": "explicit", "score": EXPLICIT_SCORE, "touched": now, "stale": False, "had_files": False}
+    after = edit.update(fact, "edit", now, text=text, **said)
+    if key(text) != key(fact.text) and not edit.index.saying(fact.text):
+        edit.add(fact.but(status="replaced", replaced_by=fact.id, origin="edit", pinned=False, conflict=""))
+    return after
+
+
+def pin(edit: Edit, fact: Fact, pinned: bool) -> Fact:
+    if fact.origin == "profile":
+        raise SillyMemoryError(f"{fact.id} is copied from profile.md, and never fades")
+    fact = restore(edit, fact) if pinned and fact.status != "active" else fact
+    return edit.update(fact, "pin", pinned=pinned, touched=time.time())
+
+
+def restore(edit: Edit, fact: Fact) -> Fact:
+    """What replaced the fact stays too: the user has just said that this one holds, not that the other does not."""
+    if fact.status == "active":
+        raise SillyMemoryError(f"{fact.id} is already active")
+    origin = {"edit": "explicit", "proposed": "learned"}.get(fact.origin, fact.origin)
+    revived = {"score": max(fact.score, SURE_SCORE), "touched": time.time(), "origin": origin, "replaced_by": ""}
+    reopened = {"tail": lines.with_fields(fact, done=None)} if fact.status == "done" else {}
+    return edit.update(fact, "restore", time.time(), status="active", **revived, **reopened)
+
+
+def accept(edit: Edit, fact: Fact) -> Fact:
+    """Promote a candidate, or let a fact stand beside the one that it seemed to conflict with."""
+    if fact.status == "candidate":
+        return reconcile.remember(edit, fact.but(status="active", origin="learned", created=time.time())).fact
+    _settle(edit, fact)
+    return edit.update(fact, "accept", conflict="", touched=time.time())
+
+
+def archive(edit: Edit, fact: Fact) -> Fact:
+    _settle(edit, fact)
+    return edit.update(fact, "archive", status="archived", conflict="", pinned=False)
+
+
+def _settle(edit: Edit, fact: Fact) -> None:
+    other = edit.index.get(fact.conflict)
+    if other and other.conflict == fact.id:
+        edit.update(other, "accept", conflict="")
+
+
+def finish(edit: Edit, task: Fact) -> Fact:
+    _require_task(task, "active", "open")
+    return edit.update(task, "finish", status="done", tail=lines.with_fields(task, done=day()))
+
+
+def reopen(edit: Edit, task: Fact) -> Fact:
+    _require_task(task, "done", "finished")
+    return restore(edit, task)
+
+
+def _require_task(fact: Fact, status: str, called: str) -> None:
+    if fact.kind != TASK or fact.status != status:
+        raise SillyMemoryError(f"{fact.id} is not among the {called} tasks")

@@ -1,0 +1,69 @@
+"""Copying the private profile into marked blocks of the global bank."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from silly_memory.privacy.redact import redact
+from silly_memory.store import files, layout, lines
+from silly_memory.store.bank import Bank
+from silly_memory.store.document import PROFILE_END, PROFILE_START
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from silly_memory.store.home import Home
+
+TARGETS = {
+    "audienceContext.md": ("identity", "role", "company", "key stakeholders"),
+    "learned-memories.md": ("hard preferences",),
+}
+NOTICE = "<!-- Copied by `memory profile-sync`; make changes in profile.md. -->"
+BLOCK = re.compile(rf"^{PROFILE_START}\s*?$.*?^{PROFILE_END}[ \t]*(?:\r?\n)?", re.MULTILINE | re.DOTALL)
+
+
+def sync(home: Home) -> dict[str, Any]:
+    store = home.global_store
+    path = store.file(layout.PROFILE)
+    if not os.path.exists(path):
+        return {"status": "no-profile", "path": path, "written": []}
+    bank, found = Bank(store), _sections(files.read_text(path))
+    bank.read()  # a 1.0 store is migrated before its lines move
+    with store.lock():
+        blocks = {store.file(layout.BANK, name): _block(found, titles) for name, titles in TARGETS.items()}
+        written = [target for target, block in blocks.items() if _put(target, block)]
+    copied = [title for titles in TARGETS.values() for title in titles if found.get(title)]
+    indexed = sum(bank.read().counts().values())
+    return {"status": "synced", "path": path, "written": written, "sections": copied, "indexed_docs": indexed}
+
+
+def _sections(text: str) -> dict[str, list[str]]:
+    """Each section's lines as bullets, by its title in lower case."""
+    found: dict[str, list[str]] = {}
+    current: list[str] = []
+    for line in map(str.strip, re.sub(r"(?s)<!--.*?(?:-->|$)", "", redact(text)).splitlines()):
+        if line.startswith("## "):
+            current = found.setdefault(line[3:].strip(" #:").lower(), [])
+        elif line.strip("-*+ ") and not line.startswith((">", "#")):
+            bullet = lines.BULLET.match(line)
+            current.append(f"- {line[bullet.end() :] if bullet else line}")
+    return found
+
+
+def _block(found: dict[str, list[str]], titles: tuple[str, ...]) -> str:
+    body = [line for title in titles if found.get(title) for line in (f"### {title.capitalize()}", *found[title])]
+    return "\n".join((PROFILE_START, NOTICE, *body, PROFILE_END, "")) if body else ""
+
+
+def _put(path: str, block: str) -> bool:
+    before = files.read_text(path)
+    newline = "\r\n" if "\r\n" in before else "\n"
+    block = block.replace("\n", newline)
+    after, replaced = BLOCK.subn(lambda _: block, before, count=1)
+    if block and not replaced:
+        after = (before.rstrip() or f"# {os.path.basename(path)[:-3]}") + newline * 2 + block
+    if after != before:
+        files.write(os.path.realpath(path), after)
+    return after != before

@@ -1,0 +1,152 @@
+"""Putting a new statement in its place among the stored facts.
+
+Saying the same thing at the same time twice changes nothing, so work that was interrupted can simply be done again.
+"""
+
+from __future__ import annotations
+
+from silly_memory.learn.compare.verdicts import CONFLICTS, REPEATS, REPLACES
+from silly_memory.learn.drafts import PROPOSED, SURE_SCORE
+from silly_memory.store import layout, lines, terms
+from silly_memory.store.fact import LOWEST_SCORE, NOTE, TASK, Fact
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from silly_memory.store.edit import Edit
+
+STORED, REPEATED, REPLACED, IGNORED = "stored", "repeated", "replaced", "ignored"
+LIVE = ("active", "candidate")
+REINFORCEMENT, CORRECTION = 0.05, 0.1
+NEIGHBOURS = 30
+
+
+class Outcome:
+    def __init__(self, status: str, fact: Fact, retired: list[Fact] | None = None) -> None:
+        self.status = status
+        self.fact = fact
+        self.retired = retired or []
+
+
+def remember(edit: Edit, draft: Fact, compare: bool = True) -> Outcome:
+    """Without `compare`, only the very same text counts as a repeat, and nothing is replaced."""
+    draft = lines.normal(draft.but(file=layout.file_for(draft, edit.store.scope)))
+    stone = edit.tombstone(draft.text)
+    if stone and (draft.origin != "explicit" or draft.created <= stone.at):
+        return Outcome(IGNORED, draft)
+    same = sorted(edit.index.saying(draft.text), key=lambda fact: fact.status not in LIVE)
+    known = same[0] if same else None
+    if known and known.status in LIVE:
+        return _said_again(edit, known, draft, compare)
+    if known and (draft.status == "candidate" or draft.created <= known.changed):
+        return Outcome(IGNORED, known)
+    verdicts = _verdicts(edit, draft) if compare else []
+    if repeated := next((old for old, verdict in verdicts if verdict == REPEATS), None):
+        return _reworded(edit, repeated, draft, known)
+    return _act_on(edit, _revive(edit, known, draft) if known else edit.add(draft), verdicts)
+
+
+def weigh(edit: Edit, fact: Fact, similar: list[tuple[Fact, float]]) -> None:
+    """Compare a stored fact with older ones again, now that the model says how alike they are."""
+    from silly_memory.learn.compare.relation import relate
+
+    older = [(old, cosine) for old, cosine in similar if old.status in LIVE and _comparable(old, fact)]
+    verdicts = [(old, relate(old.text, fact.text, cosine)) for old, cosine in older if old.created < fact.created]
+    repeated = next((old for old, verdict in verdicts if verdict == REPEATS), None)
+    if not repeated:
+        _act_on(edit, fact, verdicts)
+    elif _gives_way(repeated, fact):
+        retire(edit, repeated, fact, origin="edit")
+    elif not fact.pinned:
+        retire(edit, fact, _said_again(edit, repeated, fact, compare=True).fact, origin="edit")
+
+
+def retire(edit: Edit, old: Fact, new: Fact, **fields: object) -> Fact:
+    """Origin `edit` marks an earlier wording of `new`, which goes with it when it is deleted."""
+    return edit.update(old, "replace", new.touched, status="replaced", replaced_by=new.id, conflict="", **fields)
+
+
+def _comparable(old: Fact, new: Fact) -> bool:
+    return old.id != new.id and old.kind != NOTE and (old.kind == TASK) == (new.kind == TASK)
+
+
+def _is_fixed(fact: Fact) -> bool:
+    return bool(fact.pinned) or fact.origin == "profile"
+
+
+def _verdicts(edit: Edit, draft: Fact) -> list[tuple[Fact, str]]:
+    from silly_memory.learn.compare.relation import relate, search_words
+
+    own, alternatives = terms.of(draft.text), terms.of(" ".join(search_words(draft.text)))
+    found = (hit for words in (own, alternatives) for hit in edit.index.matching(words, NEIGHBOURS, statuses=LIVE))
+    neighbours = {old.id: old for old, _ in found if _comparable(old, draft)}
+    # A past transcript can be older than the bank, and the comparison needs the statements in the order they were made.
+    ordered = ((old, sorted((old, draft), key=lambda fact: fact.created)) for old in neighbours.values())
+    return [(old, relate(first.text, second.text)) for old, (first, second) in ordered]
+
+
+def _said_again(edit: Edit, known: Fact, draft: Fact, compare: bool) -> Outcome:
+    fields: dict[str, object] = {}
+    if draft.created > known.touched:
+        fields.update(touched=draft.created, reinforced=known.reinforced + 1, score=min(1, known.score + REINFORCEMENT))
+        if known.kind == TASK and draft.tail not in ("", known.tail) and known.origin != "profile":
+            fields["tail"] = lines.with_fields(known, **{n: v for n in ("owner", "due") if (v := draft.field(n))})
+    promoted = known.status == "candidate" and (draft.status == "active" or _confirms(known, draft))
+    if promoted:
+        fields.update(status="active", score=SURE_SCORE, origin="learned")
+    if draft.origin == "explicit" and (known.origin, known.score) != ("explicit", draft.score):
+        fields.update(origin="explicit", score=draft.score)
+    if fields and known.origin != "profile":
+        known = edit.update(known, "promote" if promoted else "reinforce", draft.created, **fields)
+    if promoted:
+        return _act_on(edit, known, _verdicts(edit, known.but(created=draft.created)) if compare else [])
+    return Outcome(REPEATED, known)
+
+
+def _confirms(candidate: Fact, draft: Fact) -> bool:
+    """Said in a second session, a candidate becomes a fact, unless the user wants to review everything."""
+    return draft.session != candidate.session and draft.origin != PROPOSED
+
+
+def _gives_way(old: Fact, new: Fact) -> bool:
+    """What the user asked for, word for word, outranks our own reading of the same point."""
+    return new.origin == "explicit" and old.origin in ("learned", PROPOSED) and not old.pinned
+
+
+def _reworded(edit: Edit, repeated: Fact, draft: Fact, known: Fact | None) -> Outcome:
+    if _gives_way(repeated, draft):
+        fact = _revive(edit, known, draft) if known else edit.add(draft)
+        retire(edit, repeated, fact, origin="edit")
+        return Outcome(REPEATED if repeated.status == "active" else STORED, fact)
+    if draft.origin == "explicit" and not known:  # kept in the archive, in case it was no repeat after all
+        edit.add(draft.but(status="replaced", replaced_by=repeated.id, origin="edit"))
+    return _said_again(edit, repeated, draft, compare=True)
+
+
+def _revive(edit: Edit, known: Fact, draft: Fact) -> Fact:
+    anew = {name: getattr(draft, name) for name in ("status", "score", "origin", "date", "created", "touched", "tail")}
+    source = {name: getattr(draft, name) for name in ("session", "tool", "event")}
+    return edit.update(known, "restore", draft.created, **anew, **source, replaced_by="")
+
+
+def _act_on(edit: Edit, fact: Fact, verdicts: list[tuple[Fact, str]]) -> Outcome:
+    """Retiring a true fact is worse than keeping an outdated one, so a doubt keeps both and flags them."""
+    retired: list[Fact] = []
+    for other, verdict in verdicts:
+        if verdict not in (REPLACES, CONFLICTS) or other.status != "active" or fact.status not in LIVE:
+            continue
+        old, new = (other, fact) if other.created <= fact.touched else (fact, other)
+        if verdict == REPLACES and new.status == "active" and not _is_fixed(old):
+            gone = retire(edit, old, new)
+            fact, retired = (gone, retired) if old is fact else (fact, [*retired, gone])
+        elif fact.conflict != other.id:
+            fact = _flag(edit, fact, other)
+    return Outcome(REPLACED if retired else STORED, fact, retired)
+
+
+def _flag(edit: Edit, fact: Fact, other: Fact) -> Fact:
+    if fact.kind == "correction" and other.created < fact.created:
+        lowered = max(LOWEST_SCORE, other.score - CORRECTION)
+        edit.update(other, "correct", fact.touched, score=lowered, corrected=other.corrected + 1)
+    if fact.status == "active":
+        edit.update(other, "conflict", fact.touched, conflict=fact.id)
+    return edit.update(fact, "conflict", fact.touched, conflict=other.id)

@@ -1,0 +1,60 @@
+"""Keeping a store in step with the clock and the checkout: use, stale labels and expiry."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from silly_memory.store import events, files, jsonl, mentions
+from silly_memory.store.fact import DAY, day
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from silly_memory.store.edit import Edit
+    from silly_memory.store.home import Home, Store
+    from silly_memory.store.jsonl import Record
+
+STATE = ".upkeep.json"
+# folder: days that a session's working files outlive their last change
+WORKING_FILES = {"live": 30, "handoffs": 1}
+
+
+def note_use(edit: Edit, happened: list[Record]) -> None:
+    """Use restarts a fact's decay. Once a day is enough, which keeps the ledger small."""
+    for event in happened:
+        for fact_id in event.get("facts", ()):
+            fact = edit.index.get(str(fact_id))
+            if fact and event["at"] > fact.touched and (not fact.uses or day(event["at"]) != day(fact.touched)):
+                edit.update(fact, "use", event["at"], touched=event["at"], uses=fact.uses + 1)
+
+
+def label_stale(edit: Edit) -> None:
+    """A fact is stale while a file that it names, and that was there, is gone."""
+    roots = [root for root in edit.store.roots() if os.path.isdir(root)]
+    for fact in edit.index.naming() if roots else ():
+        named = [path for path in mentions.paths(fact.text) if not path.startswith(("/", "~"))]
+        present = all(any(os.path.lexists(os.path.join(root, path)) for root in roots) for path in named)
+        if named and present and not fact.had_files:
+            edit.update(fact, "check", had_files=True)
+        elif fact.had_files and present == bool(fact.stale):
+            edit.update(fact, "check", stale=not present)
+
+
+def expire(home: Home, store: Store, force: bool = False) -> bool:
+    """Once a day, drop what arrived too long ago. The caller holds the store's lock."""
+    state, now = jsonl.read_state(store.file(STATE)), time.time()
+    if state.get("day") == day(now) and not force:
+        return False
+    history_from, activity_from = (day(max(0, now - home.settings[n] * DAY)) for n in ("history_days", "activity_days"))
+    for part in events.days(store):
+        arrived = os.path.basename(part).removesuffix(".jsonl")
+        if arrived < history_from:
+            files.remove(part)
+        elif arrived < activity_from and (force or arrived >= state.get("thinned", "")):
+            events.rewrite(part, lambda held: [event for event in held if event.get("kind") in events.TURNS])
+    for folder, days in WORKING_FILES.items():
+        for path in (store.file(folder, name) for name in files.names(store.file(folder))):
+            if os.path.getmtime(path) < now - days * DAY:
+                files.remove(path)
+    files.write(store.file(STATE), jsonl.dump([{"day": day(now), "thinned": activity_from}]), durable=False)
+    return True

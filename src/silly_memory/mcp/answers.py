@@ -1,0 +1,56 @@
+"""What each tool does: call the API, and word the result as the command line does."""
+
+from __future__ import annotations
+
+from silly_memory.recall import outcomes, wording
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from silly_memory.api import Memory
+
+
+def recall(memory: Memory, query: str, limit: int, scope: str) -> str:
+    return "\n".join(map(wording.hit_line, memory.recall(query, limit=limit, everywhere=scope == "all")))
+
+
+def tasks(memory: Memory, status: str, tag: str, owner: str, all: bool) -> str:
+    from silly_memory.recall.tasks import line
+
+    found = memory.tasks(status, tag=tag, owner=owner, everywhere=all)
+    return "\n".join(line(task) + f" ({task['workspace']})" * all for task in found) or "No tasks."
+
+
+def add(memory: Memory, text: str, scope: str) -> str:
+    return outcomes.added(memory.add(text, scope=scope))
+
+
+def get(memory: Memory, id: str) -> str:
+    from silly_memory.recall.expand import expand
+
+    return wording.expanded(expand(memory.project, id))
+
+
+def update(memory: Memory, id: str, text: str) -> str:
+    return outcomes.added(memory.add(text, replaces=id))
+
+
+def forget(memory: Memory, id: str) -> str:
+    return outcomes.forgotten(memory.forget(id))
+
+
+def timeline(memory: Memory, anchor: str, limit: int) -> str:
+    from silly_memory.recall.timeline import around, line
+
+    return "\n".join(map(line, around(memory.project, anchor, limit))) or "Nothing happened then."
+
+
+def graph(memory: Memory, id: str) -> str:
+    from silly_memory.recall.graph import connected
+
+    return "\n".join(f"[{fact['id']}] {fact['text']}" for fact in connected(memory.project, id)) or "No links."
+
+
+def status(memory: Memory) -> str:
+    from silly_memory.recall import overview
+
+    return overview.describe(overview.summary(memory.project))

@@ -1,0 +1,122 @@
+"""The tools that the server offers: their schemas, and checking a call against them."""
+
+from __future__ import annotations
+
+from silly_memory.api import Memory
+from silly_memory.errors import UsageError
+from silly_memory.mcp import answers
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from silly_memory.store.home import Home
+
+    Schema = dict[str, Any]
+
+LONGEST_OUTPUT = 4000  # characters
+CUT_NOTICE = "\n(cut at 4,000 characters; ask more narrowly)"
+TYPES = {"string": str, "integer": int, "boolean": bool}
+READS = {"readOnlyHint": True}
+WRITES = {"readOnlyHint": False, "destructiveHint": False, "idempotentHint": True}
+DESTROYS = {**WRITES, "destructiveHint": True}
+
+
+class Tool:
+    """An argument without a default is required."""
+
+    def __init__(self, answer: Callable[..., str], summary: str, hints: Schema, **arguments: Schema) -> None:
+        self.answer = answer
+        self.summary = summary
+        self.hints = hints
+        self.arguments = arguments
+
+    def description(self, name: str) -> Schema:
+        required = [argument for argument, schema in self.arguments.items() if "default" not in schema]
+        return {
+            "name": name,
+            "description": self.summary,
+            "inputSchema": {"type": "object", "properties": self.arguments, "required": required},
+            "annotations": {**self.hints, "openWorldHint": False},
+        }
+
+    def call(self, folder: str, given: Schema) -> str:
+        notices: list[str] = []
+        values = {name: _checked(name, schema, given.get(name)) for name, schema in self.arguments.items()}
+        text = self.answer(Memory(folder, on_notice=notices.append), **values)
+        return "\n".join(filter(None, (*notices, text)))
+
+
+def _checked(name: str, schema: Schema, value: Any) -> Any:
+    value = schema.get("default") if value is None else value
+    if type(value) is not TYPES[schema["type"]]:
+        raise UsageError(f"{name} is required, and must be of type {schema['type']}")
+    if value not in schema.get("enum", [value]):
+        raise UsageError(f"{name} must be one of {', '.join(schema['enum'])}")
+    if "maximum" in schema:
+        return max(schema["minimum"], min(schema["maximum"], value))
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value
+
+
+def _text(description: str, **more: object) -> Schema:
+    return {"type": "string", "description": description, **more}
+
+
+def _choice(description: str, *choices: str) -> Schema:
+    return _text(description, enum=list(choices), default=choices[0])
+
+
+LIMIT = {"type": "integer", "minimum": 1, "maximum": 50, "default": 10}
+ID = _text("An id that another memory tool showed")
+BASIC = {
+    "memory_recall": Tool(
+        answers.recall,
+        "Search saved facts and past conversations by words or meaning.",
+        READS,
+        query=_text("Words or a question"),
+        limit=LIMIT,
+        scope=_choice("workspace: this project and global memory; all: every project", "workspace", "all"),
+    ),
+    "memory_tasks": Tool(
+        answers.tasks,
+        "List action items.",
+        READS,
+        status=_choice("Which to list", "open", "done", "all"),
+        tag=_text("Only those with this tag", default=""),
+        owner=_text("Only those whose owner contains this", default=""),
+        all={"type": "boolean", "description": "Of every project", "default": False},
+    ),
+    "memory_add": Tool(
+        answers.add,
+        "Save one lasting fact that the user stated.",
+        WRITES,
+        text=_text("One sentence that stands alone"),
+        scope=_choice("global: it holds in all the user's projects", "auto", "workspace", "global"),
+    ),
+}
+EXTRA = {
+    "memory_get": Tool(answers.get, "Read a fact or note in full, or a turn with its neighbours.", READS, id=ID),
+    "memory_update": Tool(answers.update, "Replace an outdated fact.", WRITES, id=ID, text=_text("The new fact")),
+    "memory_forget": Tool(answers.forget, "Delete a fact for good, when the user asks.", DESTROYS, id=ID),
+    "memory_timeline": Tool(
+        answers.timeline,
+        "List what happened around a date, an id or a file.",
+        READS,
+        anchor=_text("A date, id or file; empty for the latest", default=""),
+        limit=LIMIT,
+    ),
+    "memory_graph": Tool(answers.graph, "List the facts that are linked to one.", READS, id=ID),
+    "memory_status": Tool(answers.status, "Summarise this project's memory.", READS),
+}
+
+
+def offered(home: Home) -> dict[str, Tool]:
+    return {**BASIC, **(EXTRA if home.settings["mcp_extra_tools"] else {})}
+
+
+def capped(text: str) -> str:
+    if len(text) <= LONGEST_OUTPUT:
+        return text
+    head = text[: LONGEST_OUTPUT - len(CUT_NOTICE)]
+    return head[: max(head.rfind("\n"), len(head) - 400)] + CUT_NOTICE

@@ -1,0 +1,34 @@
+"""Messages as lines of UTF-8, whatever the locale."""
+
+from __future__ import annotations
+
+import json
+import os
+import select
+import sys
+
+LONGEST_LINE = 1_000_000  # bytes; a longer one is cut, and so fails to parse
+CHUNK = 65536
+
+
+class Stdio:
+    def __init__(self) -> None:
+        self.lines: list[bytes] = []  # newest first
+        self.unfinished = b""
+        self.closed = False
+
+    def receive(self, timeout: float | None) -> bytes | None:
+        """The next line, or None when `timeout` passes or the input has ended."""
+        while not self.lines and not self.closed:
+            if timeout is not None and not select.select([0], [], [], timeout)[0]:
+                return None
+            chunk = os.read(0, CHUNK)
+            self.closed = not chunk
+            *whole, self.unfinished = (self.unfinished + (chunk or b"\n")).split(b"\n")
+            self.unfinished = self.unfinished[:LONGEST_LINE]
+            self.lines = [line[:LONGEST_LINE] for line in reversed(whole) if line.strip()]
+        return self.lines.pop() if self.lines else None
+
+    def send(self, message: object) -> None:
+        sys.stdout.buffer.write(json.dumps(message, separators=(",", ":")).encode() + b"\n")
+        sys.stdout.buffer.flush()

@@ -1,0 +1,50 @@
+"""One project's memory at a glance."""
+
+from __future__ import annotations
+
+from silly_memory import __version__
+from silly_memory.recall import vectors
+from silly_memory.store import events, log, lookup
+from silly_memory.store.fact import STATUSES, TASK
+from silly_memory.store.home import network_allowed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from silly_memory.store.jsonl import Record
+    from silly_memory.store.project import Project
+
+
+def summary(project: Project) -> Record:
+    counts = [index.counts() for index in lookup.indexes(project)]
+    return {
+        "workspace": project.root,
+        "workspace_id": project.store.id if project.store.exists() else None,
+        "home": project.home.path,
+        "version": __version__,
+        "on": not project.is_off,
+        "tools": project.home.settings["tools"],
+        "learning": project.home.settings["learning"],
+        "backend": vectors.backend(project.home),
+        "privacy": "network allowed" if network_allowed() else "offline",
+        "facts": {
+            status: sum(n for each in counts for key, n in each.items() if key[0] == status) for status in STATUSES
+        },
+        "open_tasks": sum(each.get(("active", TASK), 0) for each in counts),
+        "backlog_bytes": events.backlog(project.store),
+        "failing": log.health(project.store.path).get("cause"),
+    }
+
+
+def describe(found: Record) -> str:
+    rows = {
+        "Project": found["workspace"] + ("" if found["on"] else " (memory is off here)"),
+        "Facts": ", ".join(f"{n:,} {status}" for status, n in found["facts"].items() if n or status == "active"),
+        "Open tasks": found["open_tasks"],
+        "Waiting": f"{found['backlog_bytes']:,} bytes of events",
+        "Learning": f"failing: {found['failing']}; run `memory doctor`" if found["failing"] else found["learning"],
+        "Tools": ", ".join(found["tools"]) or "none; run `memory install`",
+        "Encoder": found["backend"],
+        "Privacy": found["privacy"],
+        "Home": f"{found['home']} (silly-memory {found['version']})",
+    }
+    return "\n".join(f"{name:12}{value}" for name, value in rows.items())

@@ -1,0 +1,42 @@
+"""The facts that a project can see, across its stores."""
+
+from __future__ import annotations
+
+from silly_memory.errors import NotFoundError
+from silly_memory.store.bank import Bank
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from silly_memory.store.fact import Fact
+    from silly_memory.store.index import FactIndex
+    from silly_memory.store.project import Project
+    from silly_memory.store.search import Filter
+
+
+def indexes(project: Project) -> list[FactIndex]:
+    return [Bank(store).read() for store in project.readable_stores() if store.exists()]
+
+
+def facts(project: Project, statuses: Sequence[str] = ("active",), only: Filter | None = None) -> list[Fact]:
+    return [fact for index in indexes(project) for fact in index.all(statuses, only)]
+
+
+def fact(project: Project, name: str) -> Fact:
+    """`name` is an id as any output shows it, or 1.0's `file:line`."""
+    for index in indexes(project):
+        fact_id: str | None = name.strip("[]^ ").lower()
+        if ":" in name:
+            from silly_memory.store import version_one
+
+            fact_id = version_one.by_line(index.store, name)
+        if fact_id and (found := index.get(fact_id)):
+            return found
+    raise NotFoundError(f"no fact has the id {name!r}; `memory list --status all` shows them")
+
+
+def rival(fact: Fact, among: Sequence[FactIndex]) -> Fact | None:
+    """The fact that this one is flagged as conflicting with, while that one still stands."""
+    found = (index.get(fact.conflict) for index in among if fact.conflict and index.store.id == fact.store)
+    return next((other for other in found if other and other.status == "active"), None)
