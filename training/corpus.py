@@ -1,4 +1,7 @@
-"""Reading the marked-up prompts: one to a line, with `\\n` for a line break and `[[k lasting clause]]` for a label."""
+"""Reading the marked-up prompts: one to a line, with `\\n` for a line break and `[[k lasting clause]]` for a label.
+
+The letter is the kind. A capital marks a point that holds in every project.
+"""
 
 from __future__ import annotations
 
@@ -21,6 +24,7 @@ KIND_OF = {
     "m": "milestone",
     "f": "fact",
 }
+ENOUGH = 0.6  # of a label's words
 _MARK = re.compile(r"\[\[([A-Za-z]) (.+?)\]\]")
 
 
@@ -28,6 +32,7 @@ _MARK = re.compile(r"\[\[([A-Za-z]) (.+?)\]\]")
 class Label:
     text: str
     kind: str
+    personal: bool
 
     def share_in(self, text: str) -> float:
         """How much of the labelled clause `text` holds."""
@@ -40,9 +45,16 @@ class Prompt:
     text: str
     labels: tuple[Label, ...]
 
+    def verdict(self, part: str) -> bool | None:
+        """Whether `part` of this prompt is lasting. None for a scrap of a labelled clause, which is neither."""
+        if any(label.share_in(part) >= ENOUGH for label in self.labels):
+            return True
+        words = " ".join(plain_words(part))
+        return None if any(words in " ".join(plain_words(label.text)) for label in self.labels) else False
+
 
 def parse(line: str) -> Prompt:
-    labels = tuple(Label(text, KIND_OF[letter.lower()]) for letter, text in _MARK.findall(line))
+    labels = tuple(Label(text, KIND_OF[letter.lower()], letter.isupper()) for letter, text in _MARK.findall(line))
     return Prompt(_MARK.sub(r"\2", line).replace("\\n", "\n"), labels)
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 
 from silly_memory.learn.extract.grammar import masked, mood, read
+from silly_memory.learn.extract.leads import ASIDES, LEAD
 from silly_memory.learn.extract.statement import LONGEST
 from silly_memory.learn.extract.words import word_set
 
@@ -18,25 +19,18 @@ if TYPE_CHECKING:
 
     from silly_memory.learn.extract.prose import Line
 
-_ASIDES = r"btw|by the way|fyi|fwiw|heads[ -]up|for (?:the record|future reference|context|reference)|p\.?s\.?|anyways?"
 _CUT = re.compile(
     r"(?P<stop>(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?…]{1,9}\)? |\.{2,9})|(?P<dash> [-–]{1,2} | ?— ?|; )"
     r"|(?P<comma>, )|(?P<colon>: )|(?P<open> \((?=\S+ \S+ [^()]{1,200}\)))|(?P<close>\) )"
-    rf"|(?P<word> (?=(?:{_ASIDES}|and|but|so|because|since|now (?!on\b)\w+ (?:the|a)|can you|could you)\b))",
+    rf"|(?P<word> (?=(?:{ASIDES}|and|but|so|because|since|can you|could you)\b)"
+    r"|(?<! is)(?<! are)(?<! and) (?=now (?!on|for|in|that)\w+(?<!s) (?:the|a)\b))",
     re.IGNORECASE,
 )
-_LEAD = re.compile(
-    rf"(?:(?:{_ASIDES}|and|but|so|because|since|also|oh|ok(?:ay)?|alright|well|hey|hi|hm+|ugh|ah|um|yes|yeah|yep|nope|"
-    r"actually|wait|sorry|thanks|thank you|thx|cool|lol|then|now(?! that)|"
-    r"(?:please |just )?(?:note|remember|keep in mind|bear in mind|be aware)(?: that)?(?! to\b)|"
-    r"just so you know|just fyi|as a reminder|one (?:more )?thing|going back|as i said|like i said|"
-    r"no(?= (?:no|we|i|it|it's|its|dont|don't|use|the|that|thats|that's|you)\b)|"
-    r"(?:no|good|great|nice|perfect|right|again|look|careful|important|side note|quick note|correction|context)"
-    r"(?=[,:.!]|$))(?![\w'/-])[\s,:.!-]{0,9}){1,6}",
-    re.IGNORECASE,
-)
-_NEW_POINT = re.compile(rf"\b(?:{_ASIDES}|also|oh|now|note|remember|mind|know|thing)\b")
+_NEW_POINT = re.compile(rf"\b(?:{ASIDES}|also|oh|now|note|remember|mind|know|thing)\b")
 _SCOPE = re.compile(r"from (?:now|here) on|(?:going|moving) forward|in (?:the )?future|next time", re.IGNORECASE)
+_SIGN_OFF = re.compile(r",? (?:please|pls|plz|thanks|thx|lol|tho|though|ok)$", re.IGNORECASE)
+_LONGEST_LEAD = 80
+_GENERAL = word_set("ALWAYS ALL RULE DONT WE OUR")
 _FRONTED = word_set("IN OF BY ALL DAY WHEN WHENEVER")
 _POINTS_BACK = word_set("it they he she otherwise")
 _OBJECTS = word_set("it them that this those there him her")
@@ -46,31 +40,35 @@ _PRAISE = word_set("good great nice perfect works worked fine pass passing green
 class Clause:
     """`joint` is the punctuation before it and `lead` the filler that was trimmed off: both tell an aside."""
 
-    __slots__ = ("end", "joint", "lead", "line", "mood", "start", "tags", "words")
+    __slots__ = ("end", "joint", "lead", "line", "mood", "ordered", "start", "tags", "words")
 
     def __init__(self, line: Line, mask: str, start: int, end: int, joint: str) -> None:
-        lead = _LEAD.match(mask, start, end)
+        lead = LEAD.match(mask, start, end)
         self.line = line
         self.joint = joint
         self.lead = lead[0].lower() if lead else ""
+        self.ordered = bool(lead and lead["order"])  # the user asked for it to be kept
         self.start = lead.end() if lead else start
-        self.end = end
-        self.words, self.tags = read(mask[self.start : end])
+        # The question mark of "can you note that…?" belongs to the lead.
+        self.end = end - (self.ordered and mask[self.start : end].endswith("?"))
+        self.words, self.tags = read(mask[self.start : self.end])
         self.mood = mood(self.words, self.tags)
 
     @property
     def text(self) -> str:
-        text = self.line.text[self.start : self.end].rstrip(" .,;:!…")
+        text = _SIGN_OFF.sub("", self.line.text[self.start : self.end].rstrip(" .,;:!…"))
         unclosed = text.count("(") - text.count(")")
         return text + ")" if unclosed > 0 else text.removesuffix(")") if unclosed else text
 
     def absorb(self, piece: Clause) -> None:
-        if self.mood == "fragment" or piece.mood == "question":
-            self.mood = piece.mood
         joining_words, joining_tags = read(("" if piece.joint == "word" else ", ") + piece.lead)
         self.words += joining_words + piece.words
         self.tags += joining_tags + piece.tags
         self.end = piece.end
+        if piece.tags[-1] == "?":
+            self.mood = "question"
+        elif self.mood == "fragment":
+            self.mood = "statement" if piece.mood == "question" else piece.mood
 
 
 def clauses(lines: list[Line]) -> list[Clause]:
@@ -87,14 +85,15 @@ def clauses(lines: list[Line]) -> list[Clause]:
 
 def _pieces(line: Line) -> Iterator[Clause]:
     mask = masked(line.text)
-    start, joint, lead = 0, "line", ""
+    start, joint, lead, ordered = 0, "line", "", False
     for cut in [*_CUT.finditer(mask), None]:
         end = cut.start() + len(cut[0].rstrip()) * (cut.lastgroup in ("stop", "close")) if cut else len(mask)
         piece = Clause(line, mask, start, end, joint)
-        piece.lead = lead = lead + piece.lead
+        piece.lead = lead = lead[-_LONGEST_LEAD:] + piece.lead
+        piece.ordered = ordered = ordered or piece.ordered
         if any(tag not in ",:?!" for tag in piece.tags):
             yield piece
-            joint, lead = "", ""
+            joint, lead, ordered = "", "", False
         if cut:
             # Filler on its own ("btw, ") passes its place and its words to the piece that it introduces.
             start, joint = cut.end(), "stop" if cut.lastgroup == "stop" else joint or str(cut.lastgroup)
@@ -104,17 +103,33 @@ def _pieces(line: Line) -> Iterator[Clause]:
 def _continues(last: Clause, piece: Clause) -> bool:
     if piece.joint == "stop":
         return _leans_on_the_last_sentence(last, piece)
-    if _is_only_a_preamble(last):
+    if _is_only_a_preamble(last) or _is_a_tail(last, piece):
         return True
-    if _NEW_POINT.search(piece.lead) or _SCOPE.match(piece.text) or _is_a_reaction(last):
+    if piece.ordered or _NEW_POINT.search(piece.lead) or _SCOPE.match(piece.text) or _is_a_reaction(last):
         return False
-    if piece.mood == "fragment":
+    if _is_one_verb_phrase(last, piece):
         return True
     if last.mood in ("request", "question"):
-        return piece.mood == "condition" or _is_one_verb_phrase(last, piece)
+        return piece.mood in ("fragment", "condition") or (last.mood == "question" and piece.joint == "word")
     if piece.mood in ("request", "question"):
-        return _is_one_verb_phrase(last, piece) or (piece.mood == "request" and _completes_a_rule(last, piece))
-    return True
+        return piece.mood == "request" and _completes_a_rule(last, piece)
+    return not _returns_to_the_job(last, piece)
+
+
+def _is_a_tail(last: Clause, piece: Clause) -> bool:
+    """ ", which has no swap", ", right?", and the verb after a subject with brackets."""
+    if piece.tags[-1] == "?":
+        return len(piece.words) <= 4 and piece.tags[0] != "ASK"
+    return piece.words[0] in ("which", "who", "where") or (piece.joint == "close" and last.mood == "fragment")
+
+
+def _returns_to_the_job(last: Clause, piece: Clause) -> bool:
+    """ "So leave it", "that's why it failed" and "you can drop the shim" apply a point to the work in hand."""
+    if last.mood != "statement" or piece.lead.strip() in ("and", "but") or not _GENERAL.isdisjoint(piece.tags):
+        return False
+    if piece.words[0] in ("that", "those", "these") or (piece.words[:2] == ["you", "can"] and piece.joint == "comma"):
+        return True
+    return piece.mood in ("rule", "fragment") and not _OBJECTS.isdisjoint(piece.words[:4])
 
 
 def _leans_on_the_last_sentence(last: Clause, piece: Clause) -> bool:
@@ -139,16 +154,23 @@ def _is_only_a_preamble(clause: Clause) -> bool:
 
 
 def _is_a_reaction(clause: Clause) -> bool:
-    return len(clause.words) <= 4 and clause.mood != "rule" and not _PRAISE.isdisjoint(clause.words[-2:])
+    """A few words about the last reply: "looks good", "that won't work", "you got it backwards"."""
+    if len(clause.words) > 6 or clause.mood == "rule" or not {"TOOL", "REPO", "ALWAYS"}.isdisjoint(clause.tags):
+        return False
+    if clause.words[0] in ("that", "it") or clause.words[:2] in (["you", "got"], ["i", "changed"]):
+        return True
+    return len(clause.words) <= 4 and not _PRAISE.isdisjoint(clause.words[-2:])
 
 
 def _is_one_verb_phrase(last: Clause, piece: Clause) -> bool:
     """ "Lint and run the tests" is one instruction; "we use Go and can you fix it" is not."""
-    alike = last.mood == piece.mood or last.mood in ("rule", "condition") or not {"TO", "ALWAYS"}.isdisjoint(last.tags)
-    return piece.joint == "word" and piece.lead.strip() == "and" and piece.tags[0] == "TASK" and alike
+    if piece.joint != "word" or piece.lead.strip() != "and" or piece.tags[0] not in ("TASK", "MANNER", "word"):
+        return False
+    shares_a_subject = last.tags[0] in ("WE", "I", "LETS") or not {"TO", "ALWAYS"}.isdisjoint(last.tags)
+    return last.mood in (piece.mood, "rule", "condition") or shares_a_subject
 
 
 def _completes_a_rule(last: Clause, piece: Clause) -> bool:
     """ "Don't mock it, run the real one" and "it hangs, so pass -x first" give the remedy, not a new job."""
     remedy = not {"instead", "first", "always", "never"}.isdisjoint(piece.words)
-    return piece.tags[0] != "CAN" and (remedy or (last.tags[0] in ("DONT", "ALWAYS") and not piece.lead))
+    return piece.tags[0] != "CAN" and (remedy or (last.mood == "rule" and not piece.lead and "THE" not in piece.tags))

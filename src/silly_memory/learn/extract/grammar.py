@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from silly_memory.learn.extract.lexicon import CLASS_OF, SPELLINGS
+from silly_memory.learn.extract.lexicon import CLASS_OF, PHRASES, SPELLINGS
 from silly_memory.learn.extract.words import word_set
 
 QUOTED, CODED = "\x01", "\x02"
@@ -16,6 +16,9 @@ _SUBJECTS = word_set("I WE YOU IT HE THIS THERE")
 _VERBS = word_set("BE WAS HAVE DO DONT NOT SHOULD MUST WILL CAN NEED WANT LIKE CHOSE USES OWNS BREAKS SAID")
 _AUXILIARIES = word_set("is are was were do does did can could would should will shall isnt arent didnt any")
 _INVERTED = _SUBJECTS | word_set("THE A OUR MY ALL")
+_OBJECTS = word_set("THE A IT THIS ME MY HE")
+_PARTICLES = word_set("out up off about")
+_PHRASE_OPENERS = frozenset(phrase[0] for phrase in PHRASES)
 _SOFTENERS = word_set("PLEASE NOW AND ONLY")
 
 
@@ -76,11 +79,27 @@ def mood(words: list[str], tags: list[str]) -> str:
         return "rule"
     if first in ("WHEN", "WHENEVER"):
         return "condition"
-    if first in ("LETS", "DO") or (first == "TASK" and second not in _VERBS) or "PLEASE" in tags[:start]:
+    if first in ("LETS", "DO") or (first == "TASK" and not _is_a_subject(tags[start:])) or "PLEASE" in tags[:start]:
         return "request"
     if first in _SUBJECTS or not _VERBS.isdisjoint(tags[start + 1 :]):
         return "statement"
     # An unknown word straight before a determiner or an object is a verb: "wrap the call", "ping me".
-    if first in ("word", "SCREEN", "CRAFT") and second in ("THE", "A", "IT", "THIS", "ME", "MY"):
+    if first in ("word", "SCREEN", "CRAFT") and (second in _OBJECTS or _PARTICLES.intersection(words[1:2])):
         return "request"
     return "statement" if len(tags) > 3 and not {"-s", "-ed"}.isdisjoint(tags[start + 1 :]) else "fragment"
+
+
+def _is_a_subject(tags: list[str]) -> bool:
+    """Whether an opening word that could be a verb is a noun, as in "port 5000 is taken"."""
+    return not _VERBS.isdisjoint(tags[1:2]) or (tags[2:3] == ["BE"] and tags[1] in ("word", "-s", "<number>"))
+
+
+def with_phrases(words: list[str], tags: list[str]) -> list[str]:
+    """The tags, with one in place of each set phrase such as "from now on"."""
+    merged, at = [], 0
+    while at < len(words):
+        sizes = (4, 3, 2) if words[at] in _PHRASE_OPENERS else ()
+        size = next((size for size in sizes if tuple(words[at : at + size]) in PHRASES), 0)
+        merged.append(PHRASES[tuple(words[at : at + size])] if size else tags[at])
+        at += size or 1
+    return merged

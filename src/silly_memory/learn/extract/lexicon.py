@@ -16,7 +16,7 @@ _CLASSES = {
     "THERE": "there",
     "HERE": "here",
     "THE": "the",
-    "A": "a an some another",
+    "A": "a an some",
     "ALL": "all every any each everything anything everywhere anywhere everyone anyone nobody nothing",
     "BE": "is are am be been being",
     "WAS": "was were did had didnt wasnt werent",
@@ -41,12 +41,14 @@ _CLASSES = {
     "IN": "in on at into under inside through via across from",
     "OF": "of for with about as",
     "BY": "by due deadline",
+    "AT_HAND": "wrong same still again twice other another first second last previous above below attached existing "
+    "old earlier yesterday rest remaining",
     "RATHER": "instead rather over than",
     "ONLY": "only exclusively strictly",
     "ALWAYS": "always never ever",
     "USUALLY": "usually generally normally typically consistently default general habit tend",
     "ONWARD": "henceforth anymore future longer permanently forever",
-    "NOW": "now currently still yet already just again today temporarily temporary moment",
+    "NOW": "now currently yet already just today temporarily temporary moment",
     "MAYBE": "maybe perhaps might probably think thinking guess wonder wondering suppose imagine hypothetically "
     "considering seems seem looks unsure whether possibly assume say",
     "SAID": "said says told wrote claims suggested suggests asked mentioned according",
@@ -67,7 +69,7 @@ _CLASSES = {
     "PLACE": "prod production staging ci sandbox cluster machine laptop vpn environment env pipeline main master",
     "BREAKS": "fails breaks crashes hangs flaky silently corrupts resets expires wipes overwrites ignores truncates "
     "rejects chokes drops throttles caches lags overwritten wiped",
-    "FAULT": "error errors bug bugs issue issues problem broken failing failed wrong working missing blank exception "
+    "FAULT": "error errors bug bugs issue issues problem broken failing failed working missing blank exception "
     "crashed stuck showing getting",
     "SCREEN": "button buttons page screen modal dropdown sidebar header footer navbar menu tab icon card cards popup "
     "dialog form field input click clicks clicked clicking hover scroll image text title color font background "
@@ -82,14 +84,26 @@ _CLASSES = {
     "prettier ruff biome mypy git github gitlab jira confluence notion slack linear figma aws gcp azure vercel netlify "
     "heroku cloudflare s3 stripe sentry datadog grafana graphql grpc zod axios redux zustand node nginx gradle maven "
     "cargo cmake windows linux macos mac ubuntu wsl powershell bash zsh vim neovim vscode xcode pandas snowflake "
-    "bigquery dbt airflow flutter expo unity godot salesforce zoom",
+    "bigquery dbt airflow flutter expo unity godot salesforce zoom mariadb oracle cassandra clickhouse duckdb "
+    "elasticsearch opensearch memcached sqs nats celery sidekiq temporal sqlalchemy alembic typeorm sequelize knex "
+    "mongoose hibernate flyway pydantic hono fastify nestjs remix sveltekit solidjs htmx jquery lodash dayjs mui "
+    "chakra mantine sass scss storybook babel esbuild rollup turborepo nx lerna mocha junit rspec tox isort flake8 "
+    "pyright pylint clippy rubocop husky golang elixir scala dart lua dotnet spring symfony wordpress shopify electron "
+    "tauri swiftui numpy pytorch tensorflow polars jupyter pyenv nvm brew homebrew nix nixos debian fedora arch "
+    "centos android ios emacs intellij pycharm tmux ansible pulumi jenkins circleci bitbucket bazel caddy traefik "
+    "digitalocean hetzner railway ec2 ecs rds lambda auth0 okta clerk cognito keycloak twilio sendgrid postmark "
+    "openai anthropic ollama langchain trpc prometheus posthog asana trello hubspot airtable tableau looker obsidian "
+    "gh makefile compose js ts sql orm",
+    "STYLE": "camelcase snake_case kebab-case pascalcase lowercase uppercase tabs spaces semicolons quotes indent "
+    "prefix prefixed suffix named conventional hints annotations docstring inline hardcode hardcoded mock mocks "
+    "exports english spelling concise verbose style format tdd utc",
     "DAY": "monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thurs fri tomorrow eod eow "
     "eom january february march april june july august september october november december jan feb apr aug sep sept "
     "oct nov dec q1 q2 q3 q4",
     "PERIOD": "week month quarter year sprint",
     "REPEATS": "mondays tuesdays wednesdays thursdays fridays weekends weekly daily monthly nightly quarterly",
     # Verbs that say how to work, and so may open a rule.
-    "MANNER": "use keep avoid stop stick follow treat ask leave quit respond speak",
+    "MANNER": "use keep avoid stop stick follow treat ask leave quit respond speak reply answer",
     # Verbs that ask for a piece of work.
     "TASK": "add fix make create update change remove delete write implement build run check show give tell explain "
     "look find refactor rename move try help generate draft summarize summarise rewrite review continue proceed go "
@@ -99,6 +113,33 @@ _CLASSES = {
     "upgrade migrate regenerate rebase bring drop hide scaffold",
 }
 CLASS_OF = {word: name for name, words in _CLASSES.items() for word in words.split()}
+
+# Phrases that act as one word.
+_PHRASES = {
+    "ONWARD": "from_now_on from_here_on from_this_point_on going_forward moving_forward in_future in_the_future "
+    "next_time no_longer any_more these_days starting_today ever_again",
+    "USUALLY": "in_general by_default as_a_rule by_convention rule_of_thumb",
+    "WHENEVER": "every_time each_time any_time after_every after_each before_every after_any",
+    "UNASKED": "without_asking without_telling without_checking without_approval without_my unless_i until_i "
+    "only_when_i me_first by_hand",
+    "WIDE": " ".join(
+        f"{determiner}_{noun}"
+        for determiner in ("this", "our", "my", "whole", "entire")
+        for noun in ("repo", "repository", "project", "codebase", "monorepo", "app", "team", "machine", "library")
+    )
+    + " around_here across_the throughout_the for_all in_all for_any",
+    "NOW": "for_now right_now at_the_moment",
+    "MAYBE": "for_example not_sure what_if",
+    "CHOSE": "go_with going_with went_with gone_with stick_with settled_on landed_on ruled_out ended_up stopped_using "
+    "got_rid",
+    "INSTALLED": "set_up hooked_up",
+    "OWNS": "took_over taking_over looks_after in_charge",
+    "MUST": "have_to has_to",
+    "WILL": "going_to",
+    "ENSURE": "make_sure be_sure",
+    "DISMISS": "never_mind no_need",
+}
+PHRASES = {tuple(phrase.split("_")): name for name, phrases in _PHRASES.items() for phrase in phrases.split()}
 
 # Contractions and chat spellings, by the words they stand for.
 SPELLINGS = {
@@ -133,6 +174,9 @@ SPELLINGS = {
         "always": "alway alwasy allways alwyas",
         "never": "nver nevr",
         "should": "shoud shuld shoudl",
+        "prefer": "preffer perfer prefere",
+        "decided": "desided decieded decied",
+        "from": "frm",
         "cant": "cannot",
         "with": "w",
         "tomorrow": "tmrw tmr tomorow tommorow",

@@ -2,30 +2,45 @@
 
 from __future__ import annotations
 
-from math import exp
+from math import exp, log2
 
 from silly_memory.learn.extract.clauses import clauses
 from silly_memory.learn.extract.features import features
 from silly_memory.learn.extract.kinds import describe
 from silly_memory.learn.extract.prose import own_lines
-from silly_memory.learn.extract.statement import LONGEST, Statement
 from silly_memory.learn.extract.table import table
+from silly_memory.learn.extract.vetoes import eligible, stands_alone
+from silly_memory.learn.extract.words import plain_words, word_set
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from datetime import date
 
+    from silly_memory.learn.extract.clauses import Clause
+    from silly_memory.learn.extract.statement import Statement
+
+MOST_STATEMENTS = 5
+DOUBT = 1.2  # a clause that scores up to this far below 0 is a candidate
+_USUAL_CLAUSES = 6
+_CORRECTS = word_set("no nope wrong correction quite told")
+_CORRECTABLE = word_set("fact convention decision")
+
 
 def extract(prompt: str, said_on: date) -> list[Statement]:
+    """The best few, in the order said. `said_on` anchors "by Friday"."""
     found = clauses(own_lines(prompt))
-    statements = []
-    for at, clause in enumerate(found):
-        if clause.mood == "question" or len(clause.text) > LONGEST:
-            continue
-        odds = table("learn-clauses").total(features(found, at))[0]
-        if odds > 0:
-            statement = describe(clause.text, said_on)
-            statement.sure = odds > 1
-            statement.confidence = 1 / (1 + exp(-odds))
-            statements.append(statement)
-    return statements
+    # Every further clause is one more chance of a false alarm, so a long prompt has a higher bar.
+    bar = log2(max(len(found) / _USUAL_CLAUSES, 1))
+    scores = {at: table("learn-clauses").scores(features(found, at))["lasting"] - bar for at in eligible(found)}
+    best = sorted(scores, key=lambda at: -scores[at])[:MOST_STATEMENTS]
+    statements = [_statement(found[at], scores[at], said_on) for at in sorted(best) if scores[at] > -DOUBT]
+    return list({statement.text.lower(): statement for statement in statements}.values())
+
+
+def _statement(clause: Clause, score: float, said_on: date) -> Statement:
+    statement = describe(clause.text, said_on)
+    if statement.kind in _CORRECTABLE and not _CORRECTS.isdisjoint(plain_words(clause.lead)):
+        statement.kind = "correction"
+    statement.sure = score > 0 and stands_alone(clause)
+    statement.confidence = round(1 / (1 + exp(-score - DOUBT)), 2)
+    return statement

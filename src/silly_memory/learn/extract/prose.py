@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import groupby
 
 MOST_LINES = 400
 MOST_CHARACTERS = 6000  # of prose; people put their own words first or last, so the middle gives way
@@ -16,18 +17,26 @@ _MACHINE_LINE = re.compile(
     |(?:import|const|let|var|def|class|func|fn|return|export)\ .{0,200}[=(;{]|(?:Assistant|User|Human|AI|From|Subject):""",
     re.VERBOSE,
 )
+_PASTED = (
+    r"says?|said|wrote|writes|replied|sent|suggested|reads|errors?|logs?|output|trace|e-?mail|message|transcript|thread"
+    r"|article|translate|summari[sz]e|proofread|rephrase|reword|rewrite|grammar|paragraph|sentence|text|copy|comment"
+    r"|feedback|ticket|prompt|getting|got|get this|response|shows?|docs?|readme|example|post|caption|input|slack"
+    r"|like this|this to|this on"
+)
 _INTRODUCES_A_PASTE = re.compile(
-    r"\b(?:says?|said|wrote|writes|replied|sent|reads|errors?|logs?|output|trace|e-?mail|message|transcript|thread|"
-    r"article|translate|summari[sz]e|proofread|rephrase|reword|rewrite|paragraph|sentence|text|copy|comment|"
-    r"feedback|ticket|prompt|getting|got|get this|response|shows?|docs?|readme|example|post|caption)\b"
-    r"[^:.!?]{0,50}:(?:\s|$)",
+    rf"(?<!\bi )\b(?:{_PASTED})\b[^:.!?]{{0,50}}:(?:\s|$)"
+    rf"|^(?:here'?s|here is|this is|below is)\b[^.!?]{{0,30}}\b(?:{_PASTED}|issue)\s?$"
+    r"|^(?:dear|hi|hello) \w+(?: \w+)?,\s?$",
     re.IGNORECASE,
 )
+# Briefs, expanded slash commands and plans give orders for one job, in the words of lasting rules.
 _WRITTEN_FOR_A_MODEL = re.compile(
-    r"\s*(?:you are (?:an?|the) |you're an? |act as |pretend |imagine you|this session is being continued|"
-    r"caveat: the messages|base directory for this skill|implement the following plan)",
+    r"\s*(?:you are (?:an?|the|working) |you're an? |you have been |your (?:task|job|role|goal) is |act as |pretend "
+    r"|imagine you|this session is being continued|caveat: the messages|base directory for this skill"
+    r"|implement the following plan|task:|#{1,3} .{1,80}\n)",
     re.IGNORECASE,
 )
+_HEADING = re.compile(r"^#{2,4} ", re.MULTILINE)
 _SLASH_COMMAND = re.compile(r"/[\w:-]+(?:\s+|$)")
 _CODE_MARKS = str.maketrans("", "", "{}[]<>=;|\\$()")
 
@@ -45,21 +54,31 @@ def own_lines(prompt: str) -> list[Line]:
     if _WRITTEN_FOR_A_MODEL.match(prompt):
         return []
     command = _SLASH_COMMAND.match(prompt)
-    lines = []
-    for raw in _outside_pastes(_outside_blocks(prompt[command.end() if command else 0 :])):
-        text = raw.strip()
-        bullet = _BULLET.match(text)
-        text = text[bullet.end() if bullet else 0 :].replace("**", "").replace("’", "'")
-        if text and (bullet or not raw.startswith(("    ", "\t"))) and not _is_machine_made(text):
-            lines.append(Line(" ".join(text.split()), bool(bullet)))
-    return _ends(lines)
+    paragraphs = _paragraphs(_outside_blocks(prompt[command.end() if command else 0 :]))
+    return _ends([line for paragraph in _outside_pastes(paragraphs) for line in _typed(paragraph)])
+
+
+def _typed(paragraph: list[str]) -> list[Line]:
+    """Sentences between two lines of a log are part of the log."""
+    lines = [_line(raw) for raw in paragraph]
+    machine_made = [at for at, line in enumerate(lines) if line is None] or [0]
+    return [line for at, line in enumerate(lines) if line and not machine_made[0] < at < machine_made[-1]]
+
+
+def _line(raw: str) -> Line | None:
+    text = raw.strip()
+    bullet = _BULLET.match(text)
+    text = " ".join(text[bullet.end() if bullet else 0 :].replace("**", "").replace("’", "'").split())
+    if (raw.startswith(("    ", "\t")) and not bullet) or _is_machine_made(text):
+        return None
+    return Line(text, bool(bullet))
 
 
 def _outside_blocks(prompt: str) -> list[str]:
-    """Drop fenced code and tagged blocks. One that is never closed runs to the end."""
+    """Drop fenced code, tagged blocks and a document with headings. A block never closed runs to the end."""
     for fence in ("```", "~~~", '"""'):
         prompt = "\n\n".join(prompt.split(fence)[::2])
-    lines = prompt.splitlines()
+    lines = _HEADING.split(prompt, maxsplit=1)[0].splitlines()
     kept, closing = [], ""
     for line in lines:
         tag = None if closing else _OPENING_TAG.match(line.lstrip())
@@ -72,18 +91,20 @@ def _outside_blocks(prompt: str) -> list[str]:
     return kept if len(kept) <= MOST_LINES else [*kept[: MOST_LINES // 2], "", *kept[-MOST_LINES // 2 :]]
 
 
-def _outside_pastes(lines: list[str]) -> list[str]:
-    """Drop what follows "she wrote:" or "I get this error:", to the end of its paragraph."""
-    kept, pasting, begun = [], False, False
-    for line in lines:
-        if pasting:
-            pasting, begun = bool(line.strip()) or not begun, begun or bool(line.strip())
-            continue
-        introduction = _INTRODUCES_A_PASTE.search(line) if ":" in line else None
-        if introduction:
-            pasting, begun = True, introduction.end() < len(line.rstrip())
-        kept.append(line[: introduction.end()] if introduction else line)
-    return kept
+def _paragraphs(lines: list[str]) -> list[list[str]]:
+    return [list(group) for filled, group in groupby(lines, lambda line: bool(line.strip())) if filled]
+
+
+def _outside_pastes(paragraphs: list[list[str]]) -> list[list[str]]:
+    """Drop what follows "she wrote:" or "I get this error:". Only a last paragraph can be the user's again."""
+    for number, paragraph in enumerate(paragraphs):
+        for at, line in enumerate(paragraph):
+            introduction = _INTRODUCES_A_PASTE.search(line)
+            if introduction:
+                begun = bool(line[introduction.end() :].strip() or paragraph[at + 1 :])
+                after = paragraphs[number + 2 - begun :][-1:]
+                return [*paragraphs[:number], [*paragraph[:at], line[: introduction.end()]], *_outside_pastes(after)]
+    return paragraphs
 
 
 def _is_machine_made(line: str) -> bool:

@@ -1,6 +1,7 @@
-"""A trained table of weights: one row of signed bytes for each named feature.
+"""A trained linear scorer for one or more outcomes.
 
-The file is a line with the row width and the scale, a line of tab-separated names, and then the rows.
+Its file has three lines of tab-separated text (the scale and each outcome's bias, the outcomes, the features), and then
+for each outcome a signed byte per feature.
 """
 
 from __future__ import annotations
@@ -11,30 +12,24 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-BIAS = "<bias>"
-
 
 class Table:
     def __init__(self, data: bytes) -> None:
-        header, names, rows = data.split(b"\n", 2)
-        width, scale = header.split()
-        self._width = int(width)
-        self._scale = float(scale)
-        self._rows = memoryview(rows).cast("b")
-        self._start = dict(zip(names.decode().split("\t"), range(0, len(rows), self._width)))
+        *lines, weights = data.split(b"\n", 3)
+        numbers, outcomes, names = (line.decode().split("\t") for line in lines)
+        self._scale, *biases = map(float, numbers)
+        self._places = dict(zip(names, range(len(names))))
+        signed = memoryview(weights).cast("b")
+        columns = [signed[start : start + len(names)].tolist() for start in range(0, len(signed), len(names))]
+        self._outcomes = list(zip(outcomes, biases, columns))
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._start
-
-    def row(self, name: str) -> list[float]:
-        start = self._start[name]
-        return [weight * self._scale for weight in self._rows[start : start + self._width]]
-
-    def total(self, features: Iterable[str]) -> list[float]:
-        """The bias plus the rows of the features that the table knows."""
-        starts = [start for start in map(self._start.get, (BIAS, *features)) if start is not None]
-        rows = [self._rows[start : start + self._width] for start in starts]
-        return [sum(column) * self._scale for column in zip(*rows)]
+    def scores(self, features: Iterable[str]) -> dict[str, float]:
+        """The log odds of each outcome. Unknown features count for nothing."""
+        places = [place for place in map(self._places.get, features) if place is not None]
+        return {
+            outcome: bias + self._scale * sum(map(column.__getitem__, places))
+            for outcome, bias, column in self._outcomes
+        }
 
 
 _loaded: dict[str, Table] = {}

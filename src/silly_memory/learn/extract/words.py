@@ -15,3 +15,13 @@ def plain_words(text: str) -> list[str]:
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
+
+
+def phrase_set(phrases: str) -> frozenset[str]:
+    """Phrases to look for in `terms`, written with underscores for their spaces."""
+    return frozenset(phrase.replace("_", " ") for phrase in phrases.split())
+
+
+def terms(words: list[str]) -> set[str]:
+    """The words and each pair of neighbours, where "^" stands before the first."""
+    return {*words, *map(" ".join, zip(["^", *words], words))}

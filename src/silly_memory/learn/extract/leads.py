@@ -1,0 +1,39 @@
+"""The words that introduce a point and are no part of it: "btw", "ok so", "make a rule that"."""
+
+from __future__ import annotations
+
+import re
+
+ASIDES = (
+    r"btw|by the way|fyi|fwiw|heads[ -]up|for (?:the record|future reference|context|reference)|p\.?s\.?|anyways?"
+    r"|just so (?:you|u) know"
+)
+_FILLER = (
+    r"and|but|so|because|since|also|oh|ok(?:ay)?|k|alright|well|hey(?: all)?|hi|hm+|ugh|argh|ah|um|yes|yeah|yep|nope|actually"
+    r"|wait|sorry|thanks|thank you|thx|cool|lol|then|now(?! that)|however|plus|turns out|for what it'?s worth"
+    r"|no(?= (?:no|we|i|it|it's|its|dont|don't|use|the|that|thats|that's|you)\b)"
+)
+_REMINDER = (
+    r"(?:please |just )?(?:note|remember|keep in mind|bear in mind|be aware)(?: that)?(?! (?:to|for)\b)|just fyi"
+    r"|(?:as a |quick )?reminder that|as a reminder|one (?:more )?thing(?: about me)?|(?:as|like) i (?:said|mentioned)"
+    r"(?: before| earlier)?|i(?:'ve| have)? (?:already )?told you(?: before| already)?(?: that|(?=,))"
+)
+# These are filler only when they stand alone: "good, ..." but not "good names matter".
+_EXCLAMATION = (
+    r"no|good|great|nice|perfect|right|again|look|careful|important|side note|quick note|correction|context|wrong"
+    r"|not quite|good news|watch out(?: tho(?:ugh)?)?|gotcha|first|second|finally"
+)
+_NOTEBOOK = (
+    r"rules?(?: file)?|memory|a note|somewhere|(?:claude|agents|gemini)\.md|\.?cursorrules|convention|instructions"
+)
+_ORDER_TO_KEEP = (
+    r"(?:(?:can|could|would) you )?(?:please |let'?s )?(?:"
+    r"(?:make|add|create|save|put|write|update|note)(?: (?:it|this|down|to|in|as|an?|the|your|our|new|cursor|project)){0,4}"
+    rf" (?:{_NOTEBOOK})(?: (?:that says|to say|saying|so)(?: that)?\b| that\b|(?=[:,]|$))"
+    r"|(?<=you )(?:please )?(?:remember|note) that|memori[sz]e (?:this|that))"
+)
+LEAD = re.compile(
+    rf"(?:(?:(?P<order>{_ORDER_TO_KEEP})|{ASIDES}|{_REMINDER}|{_FILLER}|(?:{_EXCLAMATION})(?=[,:.!]|$))"
+    r"(?![\w'/-])[\s,:.!-]{0,9}){1,6}",
+    re.IGNORECASE,
+)
