@@ -53,6 +53,10 @@ def test_a_long_line_is_capped_but_written_back_whole():
     assert lines.render(fact) == [line]
 
 
+def test_a_fact_needs_no_id_to_be_made_normal():
+    assert lines.normal(Fact(text=" Use\nRedis")).text == "Use Redis"
+
+
 def test_task_fields_are_set_and_removed():
     task = lines.parse("- [ ] Ship — owner: Ana; due: TBD; jira: none.", DOMAIN)
     assert (task.field("owner"), task.field("jira"), task.field("done")) == ("Ana", None, None)

@@ -15,6 +15,7 @@ BANK = "memory-bank"
 ARCHIVE, CANDIDATES, LEDGER = "archive.md", "candidates.md", "ledger.jsonl"
 PROFILE = f"{BANK}/profile.md"
 VIEW = "view.html"  # derived, but it quotes facts and prompts
+OTHER_PROFILE = "profile-imported.md"
 NOT_FACTS = (f"{BANK}/readme.md", PROFILE)
 
 ROUTES = {

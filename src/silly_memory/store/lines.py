@@ -84,7 +84,7 @@ def normal(fact: Fact) -> Fact:
     elif fact.kind != TASK and fact.kind not in tags and _kind(fact.tags, fact.file) != fact.kind:
         tags.append(fact.kind)
     fact = fact.but(tags=" ".join(tags), text=" ".join(fact.text.split()), tail=re.sub(r"\s", " ", fact.tail))
-    again = parse(render(fact)[0], fact.file) or fact
+    again = parse(render(fact.but(id="000000"))[0], fact.file) or fact
     detail = "\n".join(filter(None, map(str.strip, re.split(r"[\r\n]", fact.detail))))
     return fact.but(text=again.text, tail=again.tail, kind=again.kind, detail=detail and redact(detail))
 

@@ -31,7 +31,7 @@ def properties(lines: list[str]) -> dict[str, str]:
             found[name] = match[2].strip(">|-") if match[2] in (">", "|", ">-", "|-") else match[2]
         elif name:
             found[name] += " " + line.strip().removeprefix("- ")
-    return {name: value.strip().strip("\"'") for name, value in found.items()}
+    return {name: re.sub(r"^([\"'])(.*)\1$", r"\2", value.strip()) for name, value in found.items()}
 
 
 def parse(lines: list[str], file: str) -> Fact | None:

@@ -57,4 +57,5 @@ def backups(home: Home) -> list[str]:
     folder, name = os.path.split(home.path)
     beside = (each for each in files.names(folder) if each.startswith(tuple(name + kind for kind in SET_ASIDE)))
     older = (home.file(each) for each in files.names(home.path) if each.startswith(".backup-"))
-    return [*_named(home, ""), *older, *(os.path.join(folder, each) for each in beside)]
+    profile = filter(os.path.exists, [home.global_store.file(layout.OTHER_PROFILE)])
+    return [*_named(home, ""), *profile, *older, *(os.path.join(folder, each) for each in beside)]

@@ -56,9 +56,9 @@ def import_bundle(home: Home, path: str, relink: bool = False, mappings: Mapping
             roots = [moves.get(root, root) for root in destinations.recorded_roots(source)]
             for store in destinations.prepare(home, source, roots, roots if relink else moves.values()):
                 done.facts.update(merge(store, source))
-                scrub(store)
             done.projects += filter(os.path.isdir, roots)
             done.not_found += (root for root in roots if not os.path.isdir(root))
         settings.apply(home, other, changes)
+    scrub(home.global_store)  # and with it every project's store
     publish_all(home)
     return done

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from silly_memory.errors import BusyError, SillyMemoryError
 from silly_memory.learn.forget import scrub
+from silly_memory.recall import vectors
 from silly_memory.runtime.publish import publish_all
 from silly_memory.setup.sync import address, tree
 from silly_memory.setup.sync.names import folder_name, label
@@ -89,7 +90,10 @@ def _receive(store: Store, copy: Store, on_loss: str) -> Counter[str]:
         plan = _guarded(Plan(settled(store), Scan(copy, copy=True)), store, "here", on_loss)
         writing.apply(plan)
         refresh(store)
-    scrub(store)
+    if plan.brings_deletions():
+        gone = [fact for fact in plan.before.values() if fact.id not in plan.facts]
+        scrub(store, gone)
+        vectors.forget(store, [fact.text for fact in gone])
     return plan.tally()
 
 

@@ -17,19 +17,19 @@ if TYPE_CHECKING:
     from silly_memory.store.jsonl import Record
 
 OBSERVATIONS = "observations.md"
-OTHER_PROFILE = "profile-imported.md"
 
 
 def bring(plan: Plan) -> None:
     store, other = plan.ours.store, plan.theirs.store
     _events(store, other)
     _sessions(store, other)
-    _observations(store, other, ledger.tombstones(plan.records))
-    _profile(store, other)
+    stones = ledger.tombstones(plan.records)
+    _observations(store, other, stones)
+    _profile(store, other, stones)
     for document in plan.theirs.documents:
-        _profile_block(Document(store, document.file), document)
+        _profile_block(Document(store, document.file), document, stones)
     in_bank = (str(path.relative_to(other.path)) for path in Path(other.file(layout.BANK)).rglob("*"))
-    for file in {*in_bank, LINE_IDS} - set(layout.bank_files(other)):
+    for file in {*in_bank, LINE_IDS} - {*layout.bank_files(other), layout.PROFILE}:
         if os.path.isfile(other.file(file)) and not os.path.lexists(store.file(file)):
             files.write(store.file(file), files.read_bytes(other.file(file)))
 
@@ -69,11 +69,11 @@ def _observations(store: Store, other: Store, stones: list[tombstones.Tombstone]
         files.append(store.file(OBSERVATIONS), f"{new}\n".encode())
 
 
-def _profile(store: Store, other: Store) -> None:
+def _profile(store: Store, other: Store, stones: list[tombstones.Tombstone]) -> None:
     """A profile that is filled in is never overwritten; the other one is left outside the bank, to be compared."""
-    ours, theirs = (files.read_bytes(each.file(layout.PROFILE)) for each in (store, other))
-    if theirs and theirs != ours and _is_filled_in(other):
-        files.write(store.file(OTHER_PROFILE if _is_filled_in(store) else layout.PROFILE), theirs)
+    ours, theirs = (tombstones.scrub(files.read_text(each.file(layout.PROFILE)), stones) for each in (store, other))
+    if theirs != ours and (_is_filled_in(other) or not ours):
+        files.write(store.file(layout.OTHER_PROFILE if _is_filled_in(store) else layout.PROFILE), theirs)
 
 
 def _is_filled_in(store: Store) -> bool:
@@ -83,8 +83,8 @@ def _is_filled_in(store: Store) -> bool:
     return any(line and not line.startswith(("#", ">", "<!--")) for line in said)
 
 
-def _profile_block(ours: Document, theirs: Document) -> None:
+def _profile_block(ours: Document, theirs: Document, stones: list[tombstones.Tombstone]) -> None:
     block = "".join(theirs.lines[number] for number in theirs.profile_lines())
     if block and not ours.profile_lines():
-        ours.insert(redact(block).splitlines())
+        ours.insert([line for line in redact(block).splitlines() if tombstones.scrub(line, stones) == line])
         ours.save()

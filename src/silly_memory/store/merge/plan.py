@@ -48,6 +48,12 @@ class Plan:
         live = (fact for fact in self.before.values() if fact.status in LIVE)
         return [fact for fact in live if fact.id not in self.facts or self.facts[fact.id].status == "archived"]
 
+    def brings_deletions(self) -> bool:
+        known, merged = (
+            sum(each["op"] == "delete" for each in records) for records in (self.ours.history, self.records)
+        )
+        return bool(merged > known)
+
     def restore_archived(self) -> None:
         for fact in self.losses():
             if fact.id in self.facts:

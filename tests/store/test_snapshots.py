@@ -1,0 +1,35 @@
+import os
+import tarfile
+from pathlib import Path
+
+from silly_memory.store import events, snapshots
+from tests.store.support import Replica
+
+
+def test_an_empty_home_needs_none(home):
+    assert (snapshots.take_if_due(home), snapshots.take_before(home, "import", []), snapshots.backups(home)) == (
+        None,
+        None,
+        [],
+    )
+
+
+def test_one_a_week_holds_the_banks_and_no_history(home, project):
+    Replica(project.store.path).add("One")
+    events.append(project.store, [events.new("prompt", text="hello")])
+    with tarfile.open(snapshots.take_if_due(home)) as archive:
+        names = {name.removeprefix(f"{project.store.id}/") for name in archive.getnames()}
+    assert names == {".format", ".meta.json", "ledger.jsonl", "memory-bank/domainContext.md", "manifest.json"}
+    assert snapshots.take_if_due(home) is None
+
+
+def test_a_few_of_each_kind_are_kept_and_every_copy_is_named(home, project):
+    Replica(project.store.path).add("One")
+    imports = [snapshots.take_before(home, "import", home.stores()) for _ in range(5)]
+    weekly = [home.file("snapshots", f"banks-2020-01-0{n}.tar.gz") for n in range(1, 6)]
+    others = [home.file(".backup-2020-pre-import"), f"{home.path}.upgrade-backup-1-2020"]
+    for path in (*weekly, *others, f"{home.path}-unrelated"):
+        Path(path).touch()
+        os.utime(path, (0, 0))
+    newest = snapshots.take_if_due(home)
+    assert snapshots.backups(home) == [*weekly[2:], newest, *imports[1:], *others]
