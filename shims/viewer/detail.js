@@ -5,6 +5,7 @@ const ORIGINS = {
   learned: "Learned from a session",
   hand: "Written in the bank",
   profile: "Copied from your profile",
+  team: "Shared in the repository",
   edit: "Edited by you",
   "1.0": "Carried over from silly-memory 1.0",
 };
@@ -54,7 +55,7 @@ function describe(fact) {
 const isChange = ([, why]) => why.startsWith("replace");
 
 function changes(fact) {
-  return [...(fact.links ?? []).filter(isChange), ...(byId.has(fact.conflict) ? [[fact.conflict, "conflicts with"]] : [])]
+  return [...(fact.links ?? []).filter(isChange), ...(inConflict(fact) ? [[fact.conflict, "conflicts with"]] : [])]
     .map(([id, why]) => [id, { "replaced by": "took its place", replaces: "was replaced by this" }[why] ?? "conflicts with this"]);
 }
 

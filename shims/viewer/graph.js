@@ -1,11 +1,13 @@
 // The graph: facts as dots, and the names that they share as labels. A node is a fact, or a name as a string.
 
 const WIDTH = 900, HEIGHT = 620, MARGIN = 30;
-const MOST_NODES = 90, MOST_NAMES = 14, LABELLED = 22, ROUNDS = 220;
+const MOST_NODES = 90, MOST_NAMES = 14, LABELLED = 26, LONGEST_LABEL = 34, ROUNDS = 220;
 
 const shape = (tag, attributes, ...children) => fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const isName = (node) => typeof node === "string";
 const cut = (text, longest) => (text.length > longest ? `${[...text].slice(0, longest - 1).join("")}…` : text);
+const labelWidth = (fact) => Math.min(fact.text.length, LONGEST_LABEL) * 6.6;
+const within = (value, margin, length) => Math.max(margin, Math.min(length - margin, value));
 const commonest = [...holders.keys()].sort((a, b) => holders.get(b).length - holders.get(a).length).slice(0, MOST_NAMES);
 
 function neighbours(node) {
@@ -55,22 +57,43 @@ function fit(points, axis, length, margin) {
   for (const point of points) point[axis] = length / 2 + (point[axis] - (low + high) / 2) * scale;
 }
 
-function dot({ node, x, y }, focus) {
+// Labels are far wider than the dots that the forces know about, so overlapping ones are moved apart afterwards.
+function untangle(points) {
+  for (let round = 0; round < 60; round++) {
+    points.forEach((one, n) => points.slice(n + 1).forEach((other) => {
+      const across = (one.width + other.width) / 2 + 6 - Math.abs(one.x - other.x);
+      const down = (one.y < other.y ? one : other).below + 16 - Math.abs(one.y - other.y);
+      const [axis, overlap] = across < down ? ["x", across] : ["y", down];
+      const shift = (Math.max(0, overlap) / 2) * (one[axis] < other[axis] ? -1 : 1);
+      one[axis] += shift, other[axis] -= shift;
+    }));
+    for (const point of points) {
+      point.x = within(point.x, point.width / 2 + 8, WIDTH);
+      point.y = within(point.y, MARGIN, HEIGHT);
+    }
+  }
+}
+
+function extent(node, crowded) {
+  if (isName(node)) return { room: 2.2, width: cut(node, 24).length * 7.5 + 18, below: 12 };
+  return { room: 1, width: crowded ? 14 : labelWidth(node), below: crowded ? 4 : 28 };
+}
+
+function dot({ node, x, y, width }, focus) {
   const placed = { transform: `translate(${x} ${y})`, "aria-current": node === focus && "true" };
   if (isName(node)) {
-    const label = cut(node, 24), width = label.length * 7.5 + 18;
     return shape("a", { ...placed, href: nameLink(node) },
-      shape("rect", { x: -width / 2, y: -12, width, height: 24, rx: 12 }), shape("text", {}, label));
+      shape("rect", { x: -width / 2, y: -12, width, height: 24, rx: 12 }), shape("text", {}, cut(node, 24)));
   }
-  const inward = Math.max(0, 125 - x) - Math.max(0, x + 125 - WIDTH);
+  const inward = within(x, labelWidth(node) / 2 + 8, WIDTH) - x;
   return shape("a", { ...placed, href: `#graph/${node.id}`, hue: hueOf(node), class: !isCurrent(node) && "retired", "aria-label": node.text },
-    shape("circle", { r: node === focus ? 11 : 8 }), shape("text", { x: inward, y: 20 }, cut(node.text, 38)));
+    shape("circle", { r: node === focus ? 11 : 8 }), shape("text", { x: inward, y: 20 }, cut(node.text, LONGEST_LABEL)));
 }
 
 function picture(nodes, focus) {
   const crowded = nodes.length > LABELLED;
   const points = new Map(nodes.map((node, n) => [node, {
-    node, room: isName(node) ? 2.2 : 1, x: 30 * Math.sqrt(n) * Math.cos(n * 2.4), y: 30 * Math.sqrt(n) * Math.sin(n * 2.4),
+    node, ...extent(node, crowded), x: 30 * Math.sqrt(n) * Math.cos(n * 2.4), y: 30 * Math.sqrt(n) * Math.sin(n * 2.4),
   }]));
   const edges = nodes.filter((node) => !isName(node)).flatMap((fact) => neighbours(fact)
     .filter((other) => points.has(other) && (isName(other) || fact.id < other.id))
@@ -79,6 +102,7 @@ function picture(nodes, focus) {
   settle(all, edges);
   fit(all, "x", WIDTH, MARGIN * (crowded ? 2.5 : 4.5));
   fit(all, "y", HEIGHT, MARGIN * 1.3);
+  untangle(all);
   return shape("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "group", "aria-label": "Linked facts" },
     edges.map(([one, other]) => shape("line", { x1: one.x, y1: one.y, x2: other.x, y2: other.y, class: !isName(other.node) && "direct" })),
     shape("g", { class: crowded && "crowded" }, all.reverse().map((point) => dot(point, focus))));

@@ -61,8 +61,9 @@ function drawSessions() {
 
 function sessionEntry(session, facts) {
   const minutes = Math.round((session.ended - session.started) / 60);
+  const lasted = minutes < 120 ? `${minutes} min` : minutes < 2880 ? `${Math.round(minutes / 60)} h` : `${Math.round(minutes / 1440)} days`;
   const counts = ["prompt", "edit", "command"].map((noun) => session[`${noun}s`] && count(session[`${noun}s`], noun));
-  const about = [when(session.started, { timeStyle: "short" }), session.tool, minutes && `${number(minutes)} min`, ...counts];
+  const about = [when(session.started, { timeStyle: "short" }), session.tool, minutes && lasted, ...counts];
   return el("div", { class: "session" },
     el("div", {}, session.title || facts[0]?.source || "A session with no prompt"),
     el("span", { class: "meta" }, about.map((text) => text && el("span", {}, text))),

@@ -29,6 +29,7 @@ const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const when = (seconds, style) => new Date(seconds * 1000).toLocaleString(undefined, style);
 const isCurrent = (fact) => fact.status === "active" || fact.status === "done";
+const inConflict = (fact) => fact.status === "active" && byId.get(fact.conflict)?.status === "active";
 const hueOf = (fact) => Math.max(0, data.kinds.indexOf(fact.kind));
 const nameLink = (name) => `#graph/name/${encodeURIComponent(name)}`;
 
@@ -52,7 +53,7 @@ function labels(fact) {
   const overdue = fact.status === "active" && fact.due < data.today && /^\d{4}-\d\d-\d\d$/.test(fact.due);
   const plain = [fact.status !== "active" && fact.status, fact.date, fact.scope !== "workspace" && fact.scope];
   const marks = [fact.owner, fact.pinned && "pinned", fact.in_pack && "in the pack"];
-  const alerts = [overdue && `overdue since ${fact.due}`, fact.stale && "stale", fact.conflict && "in conflict"];
+  const alerts = [overdue && `overdue since ${fact.due}`, fact.stale && "stale", inConflict(fact) && "in conflict"];
   return el("span", { class: "meta" },
     el("span", { class: "kind", hue: hueOf(fact) }, fact.kind),
     [...plain, ...marks, !overdue && fact.due && `due ${fact.due}`].map((text) => text && el("span", {}, text)),

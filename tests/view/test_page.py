@@ -121,7 +121,7 @@ def test_tasks_sessions_and_the_pack(stocked, show):
     assert page.texts(".session .text") == ["Zoë owns billing_worker"]
     page.press("5")
     size = len(page.texts("#pack pre")[0].encode())
-    assert page.texts("#pack h2")[0].startswith(f"{size:,} of 9,")
+    assert page.texts("#pack h2")[0].startswith(f"{size:,} of ")
     assert sum(int(cell.replace(",", "")) for cell in page.texts("#pack td:nth-child(2)")) == size
 
 

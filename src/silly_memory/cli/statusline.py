@@ -6,12 +6,11 @@ import argparse
 import os
 import sys
 
+from silly_memory.recall import tasks
 from silly_memory.store import jsonl, log, posix
 from silly_memory.store.bank import Bank
-from silly_memory.store.fact import TASK, day
 from silly_memory.store.home import Home
 from silly_memory.store.project import Project
-from silly_memory.store.search import Filter
 
 INPUT_SECONDS, INDEX_SECONDS = 0.3, 0.05
 LONGEST_INPUT = 1 << 20
@@ -55,17 +54,12 @@ def _parts(project: Project) -> list[str]:
             counts = index.counts()
             facts += sum(count for (status, _), count in counts.items() if status == "active")
             candidates += sum(count for (status, _), count in counts.items() if status == "candidate")
-            tasks = index.all(["active"], Filter(kind=TASK)) if ("active", TASK) in counts else []
-            overdue += sum(_is_past(task.field("due") or "") for task in tasks)
+            overdue += sum(map(tasks.is_overdue, tasks.matching(index)))
     parts = {
         f"{facts:,} fact{'' if facts == 1 else 's'}": True,
         f"{overdue} overdue": overdue,
         f"{candidates} to review": candidates,
-        "not recording": os.environ.get("SILLY_MEMORY") == "off",
+        "not recording": os.environ.get("SILLY_MEMORY", "").lower() == "off",
         "run doctor": log.health(project.store.path).get("failed"),
     }
     return [part for part, shown in parts.items() if shown]
-
-
-def _is_past(due: str) -> bool:
-    return due[:4].isdecimal() and due < day()

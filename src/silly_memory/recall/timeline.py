@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING
 
 from silly_memory.errors import UsageError
 from silly_memory.recall.excerpt import one_line
-from silly_memory.store import events, ledger, mentions, sessions
-from silly_memory.store.bank import Bank
+from silly_memory.store import events, ledger, lookup, mentions, sessions
 from silly_memory.store.fact import DAY, day
 from silly_memory.store.turns import speaker_of
 
@@ -32,9 +31,9 @@ def around(project: Project, anchor: str, limit: int) -> list[Record]:
     anchor = anchor.strip()
     if not anchor:
         chosen = heapq.nlargest(limit, _entries(project), key=_order)
-    elif anchor.lower() in DAYS_AGO or DATE.fullmatch(anchor.replace("T", " ").split()[0]):
+    elif anchor.lower() in DAYS_AGO or DATE.fullmatch(re.split("[T ]", anchor)[0]):
         chosen = _near_time(project, anchor, limit)
-    elif centre := next((entry for entry in _entries(project) if entry["id"] == anchor.lstrip("^")), None):
+    elif centre := next((entry for entry in _entries(project) if entry["id"] == anchor.strip("[]^")), None):
         chosen = _near_entry(project, centre, limit)
     else:
         chosen = heapq.nlargest(limit, _about_file(project, anchor), key=_order)
@@ -101,9 +100,9 @@ def _entries(project: Project) -> Iterator[Record]:
 
 
 def _changes(project: Project) -> Iterator[Record]:
-    for store in (store for store in project.readable_stores() if store.exists()):
-        facts = {fact.id: fact for fact in Bank(store).read().all()}
-        for record in ledger.read(store):
+    for index in lookup.indexes(project):
+        facts = {fact.id: fact for fact in index.all()}
+        for record in ledger.read(index.store):
             fact, what = facts.get(record["id"]), _what(record)
             if fact and what:
                 source = {"tool": record.get("tool", ""), "session": record.get("session", "")}

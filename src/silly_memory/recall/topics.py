@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 
 from silly_memory.recall.excerpt import one_line
 from silly_memory.recall.graph import names
-from silly_memory.store import events, terms
-from silly_memory.store.bank import Bank
+from silly_memory.store import events, lookup, terms
 
 if TYPE_CHECKING:
     from silly_memory.store.jsonl import Record
@@ -84,8 +83,7 @@ def _tells(word: str) -> bool:
 
 def _facts_by_term(project: Project) -> dict[str, set[str]]:
     known = defaultdict(set)
-    for store in (store for store in project.readable_stores() if store.exists()):
-        for fact in Bank(store).read().all():
-            for term in terms.of(f"{fact.text}\n{fact.detail}"):
-                known[term].add(fact.id)
+    for fact in lookup.facts(project, statuses=()):
+        for term in terms.of(f"{fact.text}\n{fact.detail}"):
+            known[term].add(fact.id)
     return known

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import time
 from collections import defaultdict
 from typing import TYPE_CHECKING
@@ -11,8 +10,7 @@ from typing import TYPE_CHECKING
 from silly_memory.recall import pack
 from silly_memory.recall.excerpt import one_line
 from silly_memory.recall.graph.network import Network
-from silly_memory.store import events, ledger, sessions
-from silly_memory.store.bank import Bank
+from silly_memory.store import events, ledger, lookup, sessions, team
 from silly_memory.store.fact import KINDS, TASK, Fact, day
 
 if TYPE_CHECKING:
@@ -26,23 +24,23 @@ COPIED = ("origin", "tool", "file", "pinned", "stale", "conflict", "uses", "rein
 
 
 def of(project: Project) -> Record:
-    stores = [store for store in project.readable_stores() if store.exists()]
-    budget = _pack(project)
+    built = pack.build(project)
     return {
         "project": os.path.basename(project.root) or project.root,
         "root": project.root,
         "written": time.time(),
         "today": day(),
         "kinds": KINDS,
-        "facts": _facts(project, stores, packed=set(re.findall(r"\w+", budget["text"]))),
+        "facts": _facts(project, packed={fact.id for fact in built.facts}),
         "sessions": sorted(map(_session, sessions.read(project.store)), key=lambda session: -session["started"]),
-        "pack": budget,
+        "pack": _budget(built),
     }
 
 
-def _facts(project: Project, stores: list[Store], packed: set[str]) -> list[Record]:
-    network = Network(fact for store in reversed(stores) for fact in Bank(store).read().all())
-    history, said = _history(stores), _prompts(project.store, {fact.event for fact in network.facts.values()})
+def _facts(project: Project, packed: set[str]) -> list[Record]:
+    network = Network([*team.facts(project.root), *lookup.facts(project, statuses=())])
+    history = _history(project.readable_stores())
+    said = _prompts(project.store, {fact.event for fact in network.facts.values()})
     described = []
     for fact in network.facts.values():
         extras = {
@@ -101,8 +99,7 @@ def _session(session: Record) -> Record:
     }
 
 
-def _pack(project: Project) -> Record:
-    built = pack.build(project)
+def _budget(built: pack.Pack) -> Record:
     sections = [
         {"title": section.title, "size": section.size, "shown": section.shown, "left_out": section.left_out}
         for section in built.sections

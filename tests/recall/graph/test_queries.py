@@ -8,7 +8,7 @@ from silly_memory.store.fact import Fact
 
 TEXTS = {
     "owner": "Priya owns billing_worker",
-    "queue": "billing_worker reads from Kafka",
+    "queue": "billing_worker reads its nightly orders from Kafka",
     "disk": "old Kafka segments fill the disk",
     "leave": "Priya is on leave in March",
     "alone": "invoices are rounded half up before sending to customers",
@@ -29,7 +29,7 @@ def test_connected_says_why(cli, ids):
     assert cli("graph", "connected", ids["owner"]).out.splitlines() == [
         f"[{ids['owner']}] Priya owns billing_worker",
         f"  [{ids['leave']}] Priya is on leave in March (shares Priya)",
-        f"  [{ids['queue']}] billing_worker reads from Kafka (shares billing_worker)",
+        f"  [{ids['queue']}] billing_worker reads its nightly orders from Kafka (shares billing_worker)",
     ]
     assert len(cli("graph", "connected", ids["owner"], "--limit", 1, "--json").json["edges"]) == 1
 

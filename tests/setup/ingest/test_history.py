@@ -43,7 +43,7 @@ def test_a_tools_transcripts_teach_once_with_their_own_date(tool, cli, project, 
 
 
 def test_plain_lines_are_searchable_by_ref_and_only_the_user_teaches(cli, project, tmp_path):
-    cli("ingest", samples.plain(tmp_path / "t.jsonl", [("Mel", "remember that I adopted a greyhound")] + CHAT[:1]))
+    cli("ingest", samples.plain(tmp_path / "t.jsonl", [("Mel", "remember that I adopted a greyhound"), CHAT[0]]))
     assert [hit["ref"] for hit in cli("recall", "greyhound", "--in", "history", "--json").json][:1] == ["r0"]
     assert facts(cli) == ["staging listens on port 8443"]
 

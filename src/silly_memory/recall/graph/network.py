@@ -28,7 +28,10 @@ class Network:
     """Current facts link in every way; a replaced one only to its successor; the rest only if `asked` about."""
 
     def __init__(self, facts: Iterable[Fact], asked: Iterable[str] = ()) -> None:
-        self.facts = {fact.id: fact for fact in sorted(facts, key=lambda fact: fact.created)}
+        unique: dict[str, Fact] = {}
+        for fact in facts:
+            unique.setdefault(fact.id, fact)  # a worktree's own copy comes first, and counts
+        self.facts = {fact.id: fact for fact in sorted(unique.values(), key=lambda fact: fact.created)}
         chosen = set(asked)
         self.current = {
             fact.id: fact.text for fact in self.facts.values() if fact.status in RECALLED or fact.id in chosen

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from silly_memory.errors import NotFoundError
 from silly_memory.recall.graph.network import Link, Network
-from silly_memory.store.bank import Bank
+from silly_memory.store import lookup
 
 if TYPE_CHECKING:
     from silly_memory.store.jsonl import Record
@@ -33,9 +33,9 @@ class Graph:
 
     def __init__(self, project: Project, start: str, goal: str = "") -> None:
         self.home, self.start, self.goal = project.home, start, goal
-        self.indexes = [Bank(store).read() for store in project.readable_stores() if store.exists()]
+        self.indexes = lookup.indexes(project)
         asked = list(dict.fromkeys(filter(None, (start, goal))))
-        self.network = Network((fact for index in reversed(self.indexes) for fact in index.all()), asked)
+        self.network = Network((fact for index in self.indexes for fact in index.all()), asked)
         self.meaning = {fact_id: self._nearest(fact_id) for fact_id in asked}
         for fact_id, near in self.meaning.items():
             for other in (other for other, cosine in near.items() if cosine >= SAME_TOPIC):

@@ -9,9 +9,10 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import IO, TYPE_CHECKING
 
+from silly_memory.learn.forget import standing_tombstones
 from silly_memory.privacy.redact import redact
+from silly_memory.runtime.capture import redacted
 from silly_memory.store import events, jsonl, tombstones, unrecorded
-from silly_memory.store.bank import Bank
 from silly_memory.store.fact import digest, key
 from silly_memory.store.home import Store
 from silly_memory.store.project import Project
@@ -23,10 +24,6 @@ if TYPE_CHECKING:
 ID_PREFIX = "in"  # no hook's id starts so: theirs are hexadecimal
 LONGEST_LABEL = 200
 OFFSETS = 1 << 48
-
-
-def standing_tombstones(project: Project) -> list[tombstones.Tombstone]:
-    return [stone for store in project.readable_stores() if store.exists() for stone in Bank(store).read().tombstones()]
 
 
 class Known:
@@ -65,7 +62,7 @@ class Intake:
     def __init__(self, project: Project) -> None:
         self.home = project.home
         self.known = Known(project.store)
-        self.stones = standing_tombstones(project)
+        self.stones = standing_tombstones(project.store)
         self.barred: set[str] = set()
         self.read = self.fresh = 0
 
@@ -84,7 +81,7 @@ class Intake:
         return event["id"] not in self.barred
 
     def _event(self, tool: str, turn: Turn) -> Record:
-        text = redact(turn.text)
+        text = redacted(turn.text, events.LONGEST["text"])
         session, speaker, ref = (redact(label)[:LONGEST_LABEL] for label in (turn.session, turn.speaker, turn.ref))
         identity = turn.key or f"{session}\n{ref}\n{turn.at}\n{speaker}\n{text}"
         return {

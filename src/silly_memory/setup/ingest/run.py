@@ -11,8 +11,7 @@ from silly_memory.errors import SillyMemoryError
 from silly_memory.runtime.process import process
 from silly_memory.setup.ingest import history, vault
 from silly_memory.setup.ingest.sources import Batch
-from silly_memory.store import events
-from silly_memory.store.bank import Bank
+from silly_memory.store import events, lookup
 from silly_memory.store.fact import NOTE
 from silly_memory.store.home import LOCK_SECONDS
 from silly_memory.store.posix import Lock
@@ -63,5 +62,4 @@ def _events(batch: Batch, intake: history.Intake, progress: Progress, warn: Warn
 
 
 def _lines(project: Project) -> set[str]:
-    stores = (store for store in project.readable_stores() if store.exists())
-    return {fact.id for store in stores for fact in Bank(store).read().all(["active"]) if fact.kind != NOTE}
+    return {fact.id for fact in lookup.facts(project) if fact.kind != NOTE}
