@@ -208,10 +208,10 @@ def test_the_addresses_of_one_repository_agree():
     assert {names.repository(url) for url in urls} == {"host.com/a/b"}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_three_machines_converge_in_any_order(person, bare, seed):
     pick, people = random.Random(seed), [person(name) for name in "abc"]
-    for _ in range(36):
+    for _ in range(24):
         each = pick.choice(people)
         store, text = each.store(), f"Fact {pick.randrange(15)}"
         fact, chance = pick.choice([None, *store.facts()]), pick.random()

@@ -12,9 +12,8 @@ from silly_memory.learn.forget import scrub
 from silly_memory.runtime.publish import publish, publish_all
 from silly_memory.setup import sync
 from silly_memory.setup.sync import names
-from silly_memory.store import team
+from silly_memory.store import git, team
 from silly_memory.store.fact import NOTE
-from silly_memory.store.home import Home
 from silly_memory.store.merge.plan import describe
 
 ANSWERS = {"y": sync.ALLOW, "yes": sync.ALLOW, "r": sync.RESTORE, "restore": sync.RESTORE}
@@ -28,14 +27,17 @@ def sync_options(parser: argparse.ArgumentParser) -> None:
         ("--restore", sync.RESTORE, "bring such archived facts back instead"),
     ):
         losses.add_argument(flag, dest="on_loss", action="store_const", const=choice, default=sync.ASK, help=meaning)
-    shared.json_option(parser)
+    shared.report_options(parser)
 
 
 def run_sync(args: argparse.Namespace) -> None:
+    project = shared.memory(args).project
+    if git.folder(project.root):
+        project.create()  # a fresh clone has no store yet to receive its memory
     try:
-        done = sync.sync(Home(), args.remote, args.on_loss)
+        done = sync.sync(project.home, args.remote, args.on_loss)
     except sync.LargeLossError as error:
-        done = sync.sync(Home(), args.remote, _decision(error))
+        done = sync.sync(project.home, args.remote, _decision(error))
     shared.report(
         args,
         vars(done),
