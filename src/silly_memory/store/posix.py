@@ -63,3 +63,12 @@ def has_input(descriptor: int, wait: float) -> bool:
     import select
 
     return bool(select.select([descriptor], [], [], wait)[0])
+
+
+def sync_folder(path: str) -> None:
+    """Wait until the names in a folder have reached the disk."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
