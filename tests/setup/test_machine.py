@@ -97,6 +97,19 @@ def test_upgrading_to_another_build_and_back_while_hooks_fire(machine, tmp_path)
     assert sorted(machine.facts(root, "all")) == sorted(said)
 
 
+@pytest.mark.parametrize(("words", "version"), [("upgrade", "9.0.0"), ("rollback --confirm", __version__)])
+def test_the_launcher_of_a_killed_upgrade_can_recover_from_it(machine, tmp_path, words, version):
+    dies = (
+        "        yield\n        files",
+        "        yield\n        os.environ.get('DIE') and os._exit(9)\n        files",
+    )
+    edits = {"silly_memory/__init__.py": (__version__, "9.0.0"), "setup/journal.py": dies}
+    newer = rebuilt(machine.file, tmp_path / "newer.pyz", **edits)
+    assert machine.install(**LITE).run(machine.python, newer, "upgrade", check=False, DIE="1").code == 9
+    assert "interrupted" in machine.memory(*words.split()).err
+    assert version in machine.memory("--version").out
+
+
 def test_a_damaged_file_is_refused(machine, tmp_path):
     damaged = rebuilt(machine.file, tmp_path / "damaged.pyz")
     damaged.write_bytes(damaged.read_bytes().replace(b"# Save a fact", b"# Save a fict"))

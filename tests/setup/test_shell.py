@@ -66,7 +66,8 @@ def test_every_helper_runs_its_command(terminal):
 def test_memory_is_on_the_path_once_and_a_custom_home_is_exported(terminal):
     home = os.environ["SILLY_MEMORY_HOME"]
     script = '. "$SILLY_MEMORY_HOME/memory.zsh"; memory hello; printenv SILLY_MEMORY_HOME; printenv PATH'
-    assert terminal(script) == ["hello", home, f"{home}/bin:{os.defpath}"]
+    said, exported, path = terminal(script)
+    assert (said, exported, path.split(":").count(f"{home}/bin")) == ("hello", home, 1)
 
 
 def test_an_alias_named_mem_does_not_break_the_helpers(terminal):

@@ -15,11 +15,12 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
+from silly_memory import resources
 from silly_memory.errors import BusyError, SillyMemoryError, UsageError
 from silly_memory.setup.plan import Plan, digest, mode_of, on_disk
 from silly_memory.store import files, jsonl
 from silly_memory.store.home import Home
-from silly_memory.store.posix import Lock
+from silly_memory.store.posix import Lock, sync_folder
 
 TIMEOUT_VARIABLE = "SILLY_MEMORY_UPGRADE_LOCK_TIMEOUT"
 
@@ -107,6 +108,7 @@ def _begin(home: Home, plan: Plan) -> None:
             _keep(path, os.path.join(folder(home), str(number)))
         steps.append({"path": path, "before": plan.found[path], "after": digest(content.data if content else None)})
     files.write(_record(home), json.dumps({"steps": steps, "folders": plan.new_folders()}))
+    sync_folder(folder(home))
 
 
 def _keep(path: str, image: str) -> None:
@@ -141,6 +143,8 @@ def _undo(step: jsonl.Record, image: str) -> None:
         files.remove(stray)
     if digest(on_disk(path)) != step["after"]:
         return  # not reached yet, or changed since by someone whose change must stay
+    if path.startswith(os.path.realpath(resources.PACKAGE) + os.sep):
+        return  # the interrupted run got as far as its launcher, and this is the code that is running
     if step["before"] is None:
         files.remove(path)
     elif os.path.exists(image):
