@@ -4,11 +4,20 @@ from __future__ import annotations
 
 from silly_memory.learn.compare import slots
 from silly_memory.learn.compare.lexicon import lexicon
-from silly_memory.learn.compare.word import NUMBER, PERSON, Word, at
+from silly_memory.learn.compare.word import NUMBER, PERSON, THING, Word, at
 
 CHANGES = ("switch", "adjust", "handover")
 ONWARD = ("for", "with", "to")
-ENDINGS_WITH_SUCCESSOR = ("dropped for", "ditched for", "moved off to", "moved away from to", "migrated off to")
+IMPERATIVES = {"move": "switch", "switch": "switch", "migrate": "switch", "replace": "switch", "stop": "ending"}
+LASTING = ("ing", "gone", "no longer", "deprecated", "cancelled", "canceled", "down to")
+ENDINGS_WITH_SUCCESSOR = (
+    "dropped for",
+    "left for",
+    "ditched for",
+    "moved off to",
+    "moved away from to",
+    "migrated off to",
+)
 
 
 class Clause:
@@ -37,26 +46,27 @@ class Clause:
 def _settle_verbs(words: list[Word]) -> None:
     """Decide, from their neighbours, the words that only sometimes tell of a change."""
     for index, word in enumerate(words):
-        previous, rest = at(words, index - 1), words[index + 1 : index + 9]
-        opens = not any(w.term for w in words[:index])
-        to_number = any(a.text == "to" and b.kind == NUMBER for a, b in zip(rest, rest[1:]))
+        previous = at(words, index - 1)
         if previous.text in ("the", "our", "my"):
             word.roles.discard("plural")
-        if word.has("switch", "adjust", "ending") and previous.has("habit") and not word.text.endswith("ing"):
-            if word.text not in ("gone", "no longer", "done with", "deprecated", "cancelled", "canceled"):
-                word.term, word.roles = lexicon().term(word.text), set()  # "Logs are moved to S3" is a routine.
-        elif word.text in ("cut", "dropped", "bump", "raise", "lower", "increase", "reduce") and to_number:
-            word.term, word.roles = "", {"adjust"}
-        elif word.text in ("move", "switch", "migrate", "replace", "swap") and opens:
-            word.term, word.roles = "", {"switch"}
-        elif (
-            word.text == "new" and not any(w.has("indefinite") for w in words) and at(rest, 0).has("role", "attribute")
-        ):
-            word.roles.add("lately")
-        elif (word.text == "left" and previous.kind == PERSON and not rest) or (word.text == "stop" and opens):
-            word.term, word.roles = "", {"ending"}
-        elif word.text == "off" and previous.has("copula") and not any(w.term for w in rest):
-            word.roles = {"negation"}
+        if previous.has("habit") and word.has("switch", "adjust", "ending") and not word.text.endswith(LASTING):
+            word.term, word.roles = lexicon().term(word.text), set()  # "Logs are moved to S3" is a routine.
+        elif role := _change_told(words, index):
+            word.term, word.roles = "", {role}
+
+
+def _change_told(words: list[Word], index: int) -> str:
+    word, rest = words[index], words[index + 1 : index + 9]
+    if word.text in ("cut", "dropped", "lifted", "bump", "raise", "lower", "increase", "reduce"):
+        return "adjust" if any(a.text == "to" and b.kind == NUMBER for a, b in zip(rest, rest[1:])) else ""
+    if word.text in IMPERATIVES and not any(other.term or other.has("negation") for other in words[:index]):
+        return IMPERATIVES[word.text]
+    if word.text == "new" and at(words, index - 1).text in ("the", "our", "my"):
+        return "lately" if at(rest, 0).has("role", "attribute") else ""
+    if word.text == "left":
+        gone = at(rest, 0).kind == THING if rest else at(words, index - 1).kind == PERSON
+        return "ending" if gone else ""
+    return ""
 
 
 def _turned_down(words: list[Word]) -> tuple[int, int]:
@@ -70,7 +80,7 @@ def _turned_down(words: list[Word]) -> tuple[int, int]:
             if not swaps or word.text.startswith(("replac", "supersede")) or _leads_on(word, at(words, end)):
                 return index, end
         if word.text in ("replaced", "superseded") and at(words, index + 1).text in ("by", "with"):
-            return _subject_start(words, index), index
+            return 0, index
     return 0, 0
 
 
@@ -93,18 +103,14 @@ def _opens_rejection(words: list[Word], index: int) -> bool:
 
 
 def _closes_rejection(word: Word, begun: bool) -> bool:
-    return (begun and word.has("stop", "link", "for", "favour", "lately", "copula")) or (word.text == "as" and begun)
+    return begun and (word.has("stop", "link", "for", "favour", "lately", "copula") or word.text == "as")
 
 
 def _leads_on(verb: Word, following: Word) -> bool:
-    """ "Dropped X for Y" names a successor; "dropped X" alone is a plain negation."""
+    """A successor is named in "dropped X for Y"; "dropped X" alone is a plain negation."""
     if verb.has("ending"):
         return following.has("favour") or f"{verb.text} {following.text}" in ENDINGS_WITH_SUCCESSOR
     return following.text in ONWARD
-
-
-def _subject_start(words: list[Word], index: int) -> int:
-    return next((at_ for at_, word in enumerate(words[:index]) if word.term), index)
 
 
 def _successor(words: list[Word], start: int, end: int) -> set[str]:
@@ -131,7 +137,7 @@ def _negated(words: list[Word]) -> bool:
             count += 1
             word.term = lexicon().term("before")
         elif word.has("unless"):
-            word.term = word.text
+            word.term = word.text  # "With tests" is not "without tests".
     return count % 2 == 1
 
 

@@ -31,7 +31,7 @@ class Difference:
         before, after = (_holding(clause, differing) for clause in (old, new))
         self.shared = {word.term for word in _holding(old, shared) if word.names_subject}
         self.apart = bool(before and after)
-        self.exact = not self.apart and all(word.has("generic") for word in before + after)
+        self.exact = not before and not after
         self.only_old = [word for word in before if self.apart or not word.has("minor", "generic")]
         self.only_new = [word for word in after if self.apart or not word.has("minor", "generic")]
         self.same = not self.only_old and not self.only_new

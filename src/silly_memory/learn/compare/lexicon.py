@@ -13,7 +13,11 @@ IRREGULAR = {
     "chose": "choose", "chosen": "choose", "paid": "pay", "told": "tell", "said": "say", "broken": "break",
     "going": "go", "doing": "do", "using": "use", "used": "use", "thrown": "throw", "led": "lead", "spent": "spend",
 }  # fmt: skip
-NOUNS = ("setting", "planning", "staging", "building", "training", "booking", "marketing", "accounting", "production")
+# These only look like forms of a verb.
+NOUNS = frozenset((
+    "setting", "planning", "staging", "building", "training", "booking", "marketing", "accounting", "landing",
+    "finding", "production", "site",
+))  # fmt: skip
 
 
 class Group:

@@ -24,6 +24,7 @@ PERIODS = {"hourly": HOUR, "daily": ONE_DAY, "nightly": ONE_DAY, "weekly": 7 * O
 PERIODS.update(fortnightly=14 * ONE_DAY, monthly=30 * ONE_DAY, quarterly=90 * ONE_DAY)
 PERIODS.update(yearly=365 * ONE_DAY, annually=365 * ONE_DAY, annual=365 * ONE_DAY)
 BEFORE_A_DURATION = ("", "for", "in", "is", "are", "to", "after", "within", "about", "takes", "lasts", "least", "most")
+AFTER_AN_HOUR = ("", ".", ",", ";", "!", "on", "in", "every", "now")
 SCALES = {"k": 1e3, "thousand": 1e3, "grand": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "x": 1.0}
 UNITS = {
     form: (unit, size)
@@ -72,7 +73,7 @@ def _time(token: str, previous: str, following: str) -> tuple[list[Word], int] |
         return None
     spaced = following in ("am", "pm", "a.m", "p.m")
     half = HALVES[following] if spaced else match[3] or ("pm" if int(match[1]) > 12 else "")
-    if not (spaced or match[3] or ":" in token or (previous == "at" and following in ("", ",", "on", "every", "now"))):
+    if not (spaced or match[3] or ":" in token or (previous == "at" and following in AFTER_AN_HOUR)):
         return None
     term = str(int(match[1]) % 12 or 12) + (f":{match[2]}" if match[2] not in (None, "00") else "")
     return [Word(token, term, kind=CLOCK), *([_half(half)] if half else [])], 1 + spaced
@@ -111,6 +112,8 @@ def _period(token: str, previous: str, following: str, third: str) -> tuple[list
 
 
 def _named_time(token: str, previous: str, following: str) -> tuple[list[Word], int] | None:
+    if token == "next" and following in WEEKDAYS:
+        return [], 1
     if token in WEEKDAYS:
         return [_day(WEEKDAYS[token], "weekday")], 1
     if token in MONTHS and (token != "may" or previous in ("in", "to", "of", "by") or following[:1].isdigit()):
@@ -118,7 +121,7 @@ def _named_time(token: str, previous: str, following: str) -> tuple[list[Word], 
     if token in ("q1", "q2", "q3", "q4", "h1", "h2"):
         return [_day(token, "quarter")], 1
     half = HALVES.get(token.removesuffix("s"), "") if len(token) > 3 else ""
-    return ([Word(token, half, kind=CLOCK, unit="half")], 1) if half else None
+    return ([Word(token, half, ["minor"], CLOCK, "half")], 1) if half else None
 
 
 def _day(term: str, unit: str) -> Word:

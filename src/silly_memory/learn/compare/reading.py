@@ -15,7 +15,7 @@ PRONOUNS = ("it", "that", "there", "he", "she", "who", "what", "here")
 HYPHENATED = re.compile(r"(?:[^\W\d_]+|\d+(?=-[a-z]))(?:-[^\W\d_]+)+|1-1|1-on-1")
 PUNCTUATION = frozenset((",", ";", ":", "(", ")", "?", "!", "—", "–", "-", "--", "."))
 BEFORE_A_NAME = frozenset(
-    ("to", "on", "in", "use", "uses", "using", "renamed", "prefer", "with", "from", "is", "are", "not", "of")
+    ("to", "on", "in", "use", "uses", "using", "by", "renamed", "prefer", "with", "from", "is", "are", "not", "of")
 )
 AFTER_A_NAME = frozenset(("", "now", "for", "to", "instead", "and", "as", "in", "from", "not", "is", "these"))
 
@@ -50,8 +50,6 @@ def _parts(token: str) -> list[str]:
 
 
 def _phrase(tokens: list[str], index: int) -> tuple[list[Word], int] | None:
-    if tokens[index] == "1:1" or tokens[index] == "1:1s":
-        return [_known("1:1") or Word("1:1")], 1
     if stem(tokens[index]) not in lexicon().phrase_starts:
         return None
     for length in range(min(LONGEST_PHRASE, len(tokens) - index), 1, -1):
@@ -111,8 +109,6 @@ def _shape(token: str) -> str:
         return token[0]
     if " " in token:
         return "command"
-    if "@" in token:
-        return "email"
     host = token.partition("/")[0].partition(":")[0]
     if "://" in token or host.endswith((".com", ".io", ".dev", ".net", ".org", ".internal", ".app", ".co", ".local")):
         return "address"

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from silly_memory.learn.compare import rivals
 from silly_memory.learn.compare.difference import Difference
-from silly_memory.learn.compare.word import at, before
+from silly_memory.learn.compare.word import PERSON, THING, at, before
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,15 +32,18 @@ def _says_again(old: Clause, new: Clause) -> bool:
     if difference.apart or not difference.shared:
         return False
     alike = difference.same or _one_word_more(old, new, difference)
-    return alike and _rejects_the_same(old, new) and not _swapped(old, new) and not _other_deed(old, new, difference)
+    return alike and _rejects_the_same(old, new) and not _swapped(old, new) and not _other_deed(old, new)
 
 
-def _other_deed(old: Clause, new: Clause, difference: Difference) -> bool:
-    """With no value in common even a light verb is the point: "run the tests" is not "write the tests"."""
-    if difference.exact or old.terms <= new.terms or new.terms <= old.terms:
+def _other_deed(old: Clause, new: Clause) -> bool:
+    """With no value in common even a light verb is the point: "run the tests" is not "add tests"."""
+    if old.terms <= new.terms or new.terms <= old.terms or old.in_charge or new.in_charge:
         return False
-    valued = any(word.kind and word.term in new.terms for word in old.words)
-    return not valued and old.has("duty") != new.has("duty")
+    return not any(_pins_down(word) and word.term in new.terms for word in old.words)
+
+
+def _pins_down(word: Word) -> bool:
+    return any(group.implied for group in word.groups) or word.kind not in ("", PERSON, THING)
 
 
 def _one_word_more(old: Clause, new: Clause, difference: Difference) -> bool:
@@ -56,6 +59,8 @@ def _narrows(words: list[Word], word: Word) -> bool:
     """As in "audit logs", "billing alerts" and "slow on Windows"."""
     index = words.index(word)
     if word.kind or word.has("scope", "directed") or before(words, index).has("link", "for", "copula"):
+        return True
+    if at(words, index - 1).text in ("the", "our", "my"):
         return True
     beside_a_noun = at(words, index + 1).names_subject or (
         at(words, index - 1).telling and not word.text.endswith("ed")

@@ -54,4 +54,6 @@ def are_rivals(a: Word, b: Word) -> bool:
         return units == {""}
     if kinds == {NUMBER} and "" in units:
         return units <= OFTEN_UNSAID
-    return kinds == {DAY} or (len(kinds) == 1 and bool(a.kind) and len(units) == 1)
+    if kinds == {DAY}:
+        return "weekday" not in units or units <= {"weekday", "date"}
+    return len(kinds) == 1 and bool(a.kind) and len(units) == 1

@@ -15,8 +15,8 @@ def guess_names(words: list[Word]) -> None:
     for index, word in enumerate(words):
         previous, following = before(words, index), at(words, index + 1)
         if word.kind == NAME and at(words, index - 1).kind in (PERSON, NAME):
-            word.kind = ""
-            word.roles.add("light" if previous.kind == PERSON else "minor")
+            previous.term += f" {word.term}"
+            word.term = word.kind = ""
         elif word.has("unknown") and _holds_role(words, index) and (word.kind or at(words, index - 1).text != "the"):
             word.kind = PERSON
         elif word.kind or not word.telling:
@@ -32,8 +32,6 @@ def guess_names(words: list[Word]) -> None:
 
 def _is_named(words: list[Word], index: int) -> bool:
     previous = before(words, index)
-    if previous.text == "to":
-        return any(word.text == "renamed" for word in words[:index])
     subject = next((word for word in reversed(words[:index]) if word.term), previous)
     return subject.has("naming") and (previous.has("copula", "lately") or previous.text in ("called", "named"))
 
@@ -74,7 +72,7 @@ def _is_value(words: list[Word], index: int) -> bool:
     if qualifies or following.text == "'s":
         return False
     if word.kind in (CODE, NAME):
-        return _has_subject(words, index) and previous.has(*INTRODUCERS) or previous.has("link")
+        return previous.has("link") or (_has_subject(words, index) and previous.has(*INTRODUCERS))
     return _has_subject(words, index) and not _verb_follows(words, index)
 
 
@@ -83,10 +81,10 @@ def _is_label(words: list[Word], index: int) -> bool:
     word, previous = words[index], at(words, index - 1)
     if previous.kind == THING:
         return before(words, index - 1).has("for")
-    if word.unit or not previous.term or previous.kind:
-        return before(words, index).has("for") and _verb_follows(words, index)
     if _verb_follows(words, index):
         return True
+    if word.unit or not previous.term or previous.kind:
+        return False
     if previous.has("attribute", "sort"):
         return not _has_subject(words, index - 1) or before(words, index - 1).has("for")
     after_verb = not previous.names_subject or previous.text.endswith("s")
@@ -121,7 +119,7 @@ def _acts(words: list[Word], index: int, place: int) -> bool:
     """Whether the role at `place` is said of the word at `index`, which comes before it."""
     role, between = words[place], words[index + 1 : place]
     if any(word.has("copula") for word in between):
-        return role.has("role") and not role.text.endswith("ed")
+        return role.text.endswith("ing") or (role.has("role") and not role.text.endswith("ed"))
     is_verb = role.text.endswith(("s", " of", " up", " after", " over"))
     adjacent = not any(word.telling and not word.kind for word in between)
     return is_verb and adjacent and (role.has("role") or bool(words[index].kind))

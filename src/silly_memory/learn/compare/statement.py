@@ -21,10 +21,7 @@ class Statement:
         self.reasons = {word.term for word in reasons if word.telling}
         corrects = bool(parts) and _is_opener(parts[0])
         self.clauses = [clause for clause in map(Clause, parts[corrects:]) if clause.terms or clause.dropped]
-        self.doubtful = (
-            any(word.has("doubt") or word.text == "?" for part in parts for word in part) or "?" in text[-2:]
-        )
-        self.doubtful |= any(at(part, 0).text == "if" for part in parts)
+        self.doubtful = any(word.text == "?" for word in self.words) or any(map(_is_doubtful, parts))
         self.additive = any(word.has("addition") for part in parts for word in part)
         self.changed = corrects or any(word.has("lately") for word in self.words)
         self.changed |= any(clause.changed for clause in self.clauses)
@@ -33,6 +30,10 @@ class Statement:
 @lru_cache(maxsize=2048)
 def analyse(text: str) -> Statement:
     return Statement(text)
+
+
+def _is_doubtful(part: list[Word]) -> bool:
+    return part[0].text == "if" or any(word.has("doubt") for word in part)
 
 
 def _is_opener(part: list[Word]) -> bool:
@@ -60,7 +61,7 @@ def _split(words: list[Word]) -> tuple[list[list[Word]], list[Word]]:
 
 
 def _joins_clauses(words: list[Word], index: int) -> bool:
-    """ "and" between two verbs, and "so" or "after" once a change has been told."""
+    """True of "and" between two verbs, and of "so" or "after" once a change has been told."""
     if words[index].text in ("so", "after"):
         told = any(word.has("switch", "adjust", "ending", "handover") for word in words[max(0, index - 10) : index])
         if told:
