@@ -1,0 +1,44 @@
+"""JSON through the C core of the `json` module. The module itself imports `re`, which would cost a hook a third more."""
+
+from __future__ import annotations
+
+import _json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+WHITESPACE = " \t\r\n"
+
+
+class _Options:
+    strict = True
+    object_hook = object_pairs_hook = None
+    parse_int, parse_float, parse_constant = int, float, float
+
+
+_scan = _json.make_scanner(_Options)  # type: ignore[arg-type]
+
+
+def loads(text: str) -> Any:
+    """Raises ValueError, with the `json` module's own account of what is wrong."""
+    bare = text.strip(WHITESPACE)
+    try:
+        value, end = _scan(bare, 0)
+        if end == len(bare):
+            return value
+    except (StopIteration, ValueError, SystemError):  # before Python 3.12 its errors need `json` to be loaded
+        pass
+    import json
+
+    return json.loads(text)
+
+
+def dumps(value: object, ascii: bool = False) -> str:
+    """On one line, with no spaces."""
+    strings = _json.encode_basestring_ascii if ascii else _json.encode_basestring
+    return "".join(_json.make_encoder(None, _refuse, strings, None, ":", ",", False, False, True)(value, 0))
+
+
+def _refuse(value: object) -> None:
+    raise TypeError(f"{type(value).__name__} cannot be written as JSON")
