@@ -54,8 +54,8 @@ def _checked(name: str, schema: Schema, value: Any) -> Any:
         raise UsageError(f"{name} is required, and must be of type {schema['type']}")
     if value not in schema.get("enum", [value]):
         raise UsageError(f"{name} must be one of {', '.join(schema['enum'])}")
-    if "maximum" in schema:
-        return max(schema["minimum"], min(schema["maximum"], value))
+    if isinstance(value, int) and "maximum" in schema:
+        return max(schema["minimum"], min(int(schema["maximum"]), value))
     return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from silly_memory import __version__
 from silly_memory.errors import SillyMemoryError
 from silly_memory.mcp import catalogue
+from silly_memory.store import quick_json
 from silly_memory.store.home import Home
 
 TYPE_CHECKING = False
@@ -53,7 +53,7 @@ class Server:
 
     def _receive(self, line: bytes) -> None:
         try:
-            message = json.loads(line)
+            message = quick_json.loads(line.decode())
         except (ValueError, RecursionError):
             return self.stream.send(_error(None, PARSE_ERROR, "the line is not JSON, or is too long"))
         if isinstance(message, dict) and message.get("method") == "tools/call" and self.held is not None:

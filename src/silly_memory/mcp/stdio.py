@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
 import select
 import sys
+
+from silly_memory.store import quick_json
 
 LONGEST_LINE = 1_000_000  # bytes; a longer one is cut, and so fails to parse
 CHUNK = 65536
@@ -30,5 +31,5 @@ class Stdio:
         return self.lines.pop() if self.lines else None
 
     def send(self, message: object) -> None:
-        sys.stdout.buffer.write(json.dumps(message, separators=(",", ":")).encode() + b"\n")
+        sys.stdout.buffer.write(quick_json.dumps(message, ascii=True).encode() + b"\n")
         sys.stdout.buffer.flush()

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 
 from silly_memory import tools
 from silly_memory.errors import SillyMemoryError
 from silly_memory.runtime import capture
+from silly_memory.store import quick_json
 from silly_memory.store.home import Home
 from silly_memory.store.project import Project
 from silly_memory.tools import call as kinds
@@ -31,7 +31,7 @@ def main(arguments: list[str]) -> int:
         _log(error)
         reply = {}
     if reply is not None:
-        print(json.dumps(reply))
+        print(quick_json.dumps(reply, ascii=True))
     return 0
 
 
@@ -53,7 +53,7 @@ def _read_payload() -> dict[str, Any]:
         while sys.stdin.buffer.read(1 << 20):
             pass  # the agent is still writing, and would take a closed pipe for a failure
         raise SillyMemoryError(f"an event longer than {LONGEST_INPUT:,} bytes was left out")
-    payload = json.loads(data.decode(errors="replace").removeprefix("\ufeff"))
+    payload = quick_json.loads(data.decode(errors="replace").removeprefix("\ufeff"))
     if not isinstance(payload, dict):
         raise SillyMemoryError("an event was not a JSON object")
     return payload
@@ -92,6 +92,10 @@ def _record(project: Project, tool: Tool, call: Call) -> None:
     try:
         project.create()
         capture.record(project, tool.NAME, call)
+        if call.kind == kinds.START and project.home.settings["mcp"]:
+            from silly_memory.runtime import checkout
+
+            checkout.register_server(project)
     except OSError as error:
         _log(error)  # on a full disk, what is already known can still be told
     if call.kind in WAKING:

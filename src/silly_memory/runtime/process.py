@@ -49,12 +49,9 @@ def catch_up(project: Project, spare: str) -> None:
 
     def work() -> int:
         try:
-            count = learn_pending(project, CATCH_UP_WAIT, time.monotonic() + CATCH_UP_SECONDS)
+            return learn_pending(project, CATCH_UP_WAIT, time.monotonic() + CATCH_UP_SECONDS)
         finally:
             publish.publish(project, spare=spare, wait=CATCH_UP_WAIT)
-        if project.home.settings["mcp"]:
-            publish.register_server(project)
-        return count
 
     _minding_health(project, work)
 

@@ -8,7 +8,7 @@ import time
 from silly_memory import tools
 from silly_memory.recall import pack
 from silly_memory.recall.pack_text import ids
-from silly_memory.runtime import published
+from silly_memory.runtime import checkout, published
 from silly_memory.store import files, git, jsonl, lookup, mentions
 from silly_memory.store.home import LOCK_SECONDS, Home
 from silly_memory.store.posix import Lock
@@ -19,14 +19,13 @@ if TYPE_CHECKING:
     from silly_memory.tools.protocol import Tool
     from silly_memory.tools.servers import Changes
 
-IGNORE_MARK = "# Written by silly-memory"
 GAINED_SECONDS = 60
 
 
 def publish(project: Project, *, spare: str = "", wait: float = LOCK_SECONDS) -> None:
     """Bring the pack and every wired tool's rule up to date, but for the rule of the tool named in `spare`."""
     if project.is_off:
-        apply(withdrawals(project))
+        checkout.apply(withdrawals(project))
     if project.is_off or not project.store.exists():
         return
     lookup.indexes(project)  # picking up hand edits writes to the bank, so it comes before the signature
@@ -64,29 +63,11 @@ def _write_rule(project: Project, tool: Tool, text: str) -> set[str]:
     if before == tool.RULE_HEAD + text or git.tracks(project.root, tool.RULE):
         return set()
     try:
-        keep_out_of_git(project.root, tool.RULE)
+        checkout.keep_out_of_git(project.root, tool.RULE)
         files.write(path, tool.RULE_HEAD + text, durable=False)
     except (PermissionError, FileExistsError, NotADirectoryError, IsADirectoryError):
         return set()  # the session-start hook tells whatever the rule lacks
     return set(ids(text)) - set(ids(before))
-
-
-def keep_out_of_git(root: str, relative: str) -> None:
-    """A .gitignore that also ignores itself works even before `git init`. The user's own is never edited."""
-    folder, name = os.path.split(relative)
-    ignore = inside(root, os.path.join(folder, ".gitignore"))
-    if ignore and (not os.path.exists(ignore) or _is_our_ignore(ignore)):
-        files.update(ignore, f"{IGNORE_MARK}\n/.gitignore\n/{name}\n")
-    elif shared := git.shared_folder(root):
-        exclude, line = os.path.join(shared, "info", "exclude"), f"/{relative}".encode()
-        if line not in files.read_bytes(exclude).splitlines():
-            os.makedirs(os.path.dirname(exclude), exist_ok=True)
-            files.append(exclude, line + b"\n")
-
-
-def _is_our_ignore(path: str) -> bool:
-    lines = files.read_bytes(path).splitlines()
-    return len(lines) == 3 and lines[0] == IGNORE_MARK.encode()
 
 
 def withdrawals(project: Project) -> Changes:
@@ -99,25 +80,6 @@ def withdrawals(project: Project) -> Changes:
         )
         if path and os.path.isfile(path) and not git.tracks(project.root, rule):
             changes[path] = None
-        if ignore and _is_our_ignore(ignore):
+        if ignore and checkout.is_our_ignore(ignore):
             changes[ignore] = None
     return changes
-
-
-def apply(changes: Changes) -> None:
-    for path, text in changes.items():
-        if text is None:
-            files.remove(path)
-        else:
-            files.write(path, text)
-
-
-def register_server(project: Project) -> None:
-    from silly_memory.tools import servers
-
-    for tool in tools.wired(project.home.settings["tools"]):
-        changes = servers.additions(tool, project.root)
-        apply(changes)
-        for entry in tool.server_entries():
-            if entry.personal and os.path.join(project.root, entry.file) in changes:
-                keep_out_of_git(project.root, entry.file)

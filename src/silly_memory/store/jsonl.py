@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import json
-
 from silly_memory.errors import SillyMemoryError
-from silly_memory.store import files
+from silly_memory.store import files, quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def dump(records: Iterable[Record]) -> bytes:
-    lines = (json.dumps(record, ensure_ascii=False, separators=(",", ":")) + "\n" for record in records)
+    lines = (quick_json.dumps(record) + "\n" for record in records)
     return "".join(lines).encode(errors="replace")
 
 
@@ -24,7 +22,7 @@ def parse(lines: Iterable[bytes]) -> Iterator[Record]:
     """The objects in `lines`. A torn or foreign line is passed over, so it never stops the ones after it."""
     for line in lines:
         try:
-            record = json.loads(line)
+            record = quick_json.loads(line.decode().removeprefix("\ufeff"))
         except (ValueError, RecursionError):
             continue
         if isinstance(record, dict):
@@ -43,7 +41,7 @@ def read_state(path: str) -> Record:
 def read_object(path: str) -> Record:
     """An object that people edit: missing or blank, it reads as empty, and damage is reported by name."""
     try:
-        value = json.loads(files.read_text(path).strip() or "{}")
+        value = quick_json.loads(files.read_text(path).strip() or "{}")
     except (ValueError, RecursionError) as error:
         raise SillyMemoryError(f"{path} is not valid JSON ({error}); fix or move it") from None
     if not isinstance(value, dict):
@@ -52,4 +50,6 @@ def read_object(path: str) -> Record:
 
 
 def pretty(value: object) -> str:
+    import json
+
     return json.dumps(value, indent=2, ensure_ascii=False) + "\n"

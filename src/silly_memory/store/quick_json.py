@@ -1,4 +1,4 @@
-"""JSON through the C core of the `json` module. The module itself imports `re`, which would cost a hook a third more."""
+"""JSON through the C core of the `json` module. The module itself imports `re`, a third of a hook's time."""
 
 from __future__ import annotations
 
