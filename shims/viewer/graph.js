@@ -15,14 +15,14 @@ function neighbours(node) {
 }
 
 // Breadth first, each node of a level in turn, so that one busy name cannot take all the room.
-function reach(seeds, hops) {
+function reach(seeds, hops, most) {
   const seen = new Set(seeds);
   for (let level = seeds; hops > 0 && level.length; hops--) {
-    const queues = level.map((node) => neighbours(node).slice(-MOST_NODES));
+    const queues = level.map((node) => neighbours(node).slice(-most));
     level = [];
-    while (seen.size < MOST_NODES && queues.some((queue) => queue.length)) {
+    while (seen.size < most && queues.some((queue) => queue.length)) {
       for (const node of queues.map((queue) => queue.pop())) {
-        if (node && !seen.has(node) && seen.size < MOST_NODES) seen.add(node), level.push(node);
+        if (node && !seen.has(node) && seen.size < most) seen.add(node), level.push(node);
       }
     }
   }
@@ -111,11 +111,11 @@ function picture(nodes, focus) {
 function drawGraph() {
   const focus = route.fact ?? route.name;
   const linked = () => data.facts.filter((fact) => fact.links).slice(-MOST_NAMES);
-  const nodes = focus ? reach([focus], 2) : reach([...commonest, ...linked()], 2);
+  const nodes = focus ? reach([focus], 4, LABELLED) : reach([...commonest, ...linked()], 2, MOST_NODES);
   const chip = (href, text, current) => el("a", { href, "aria-current": current && "true" }, text);
   put($("graph"),
     el("div", { class: "chips" }, chip("#graph", "Overview", !focus), commonest.map((name) => chip(nameLink(name), cut(name, 24), name === focus))),
     nodes.length ? picture(nodes, focus) : quiet("No links yet. Facts link when they share a name, a file or an identifier."),
-    nodes.length && quiet(`A solid line is a shared name; a dashed one is a replacement, a [[link]] or like wording. At most ${MOST_NODES} nodes are drawn: choose one to move there.`),
-    route.name && [el("h2", {}, `${route.name} · ${count(holders.get(route.name).length, "fact")}`), paged(holders.get(route.name), row)]);
+    nodes.length && quiet("A solid line is a shared name; a dashed one is a replacement, a [[link]] or like wording. Only the nearest facts are drawn: choose one to move there."),
+    route.name && [el("h2", {}, `${route.name} · ${count(holders.get(route.name).length, "fact")}`), paged([...holders.get(route.name)].reverse(), row)]);
 }

@@ -6,11 +6,11 @@ import math
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import IO, TYPE_CHECKING
 
 from silly_memory.learn.forget import standing_tombstones
-from silly_memory.privacy.redact import redact
 from silly_memory.runtime.capture import redacted
 from silly_memory.store import events, jsonl, tombstones, unrecorded
 from silly_memory.store.fact import digest, key
@@ -82,7 +82,7 @@ class Intake:
 
     def _event(self, tool: str, turn: Turn) -> Record:
         text = redacted(turn.text, events.LONGEST["text"])
-        session, speaker, ref = (redact(label)[:LONGEST_LABEL] for label in (turn.session, turn.speaker, turn.ref))
+        session, speaker, ref = map(_label, (turn.session, turn.speaker, turn.ref))
         identity = turn.key or f"{session}\n{ref}\n{turn.at}\n{speaker}\n{text}"
         return {
             "id": ID_PREFIX + digest(f"{tool}\n{identity}")[:14],
@@ -90,10 +90,15 @@ class Intake:
             "kind": "prompt" if speaker == USER else "reply",
             "tool": tool,
             "session": session,
-            "text": tombstones.scrub(text, self.stones)[: events.LONGEST["text"]],
+            "text": tombstones.scrub(text, self.stones),
             **({} if speaker in (USER, ASSISTANT) else {"speaker": speaker}),
             **({"ref": ref} if ref else {}),
         }
+
+
+@lru_cache(maxsize=64)
+def _label(text: str) -> str:
+    return redacted(text, LONGEST_LABEL)
 
 
 def in_order(found: Iterable[Record]) -> Iterator[list[Record]]:
