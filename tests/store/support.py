@@ -3,13 +3,35 @@
 import time
 from pathlib import Path
 
-from silly_memory.store import ledger
+from silly_memory.store import files, ledger
 from silly_memory.store.bank import Bank
 from silly_memory.store.fact import Fact
 from silly_memory.store.home import Store
 
 DOMAIN = "memory-bank/domainContext.md"
 SECRET = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+
+
+def completes(work, monkeypatch, allowed):
+    """Whether `work` gets to its end when the disk fails after `allowed` changes."""
+    steps = iter(range(allowed))
+
+    def failing(step):
+        def counted(*arguments, **options):
+            if next(steps, None) is None:
+                raise OSError("No space left on device")
+            return step(*arguments, **options)
+
+        return counted
+
+    with monkeypatch.context() as patch:
+        for name in ("write", "append", "remove"):
+            patch.setattr(files, name, failing(getattr(files, name)))
+        try:
+            work()
+        except OSError:
+            return False
+    return True
 
 
 class Replica:

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from silly_memory.errors import SillyMemoryError
-from silly_memory.store import files, ledger
+from silly_memory.store import ledger
 from silly_memory.store.fact import Fact
-from tests.store.support import DOMAIN
+from tests.store.support import DOMAIN, completes
 
 
 @pytest.mark.parametrize(
@@ -79,18 +79,10 @@ def test_a_hand_edit_during_a_change_is_kept(bank):
     assert bank.texts() == ["Added", "Typed"]
 
 
-@pytest.mark.parametrize("writes", [0, 1])
-def test_a_full_disk_during_a_move_loses_no_line(bank, monkeypatch, writes):
-    fact, write, allowed = bank.add("Use Redis"), files.write, iter(range(writes))
-
-    def failing(*arguments, **options):
-        if next(allowed, None) is None:
-            raise OSError("No space left on device")
-        write(*arguments, **options)
-
-    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
-        patch.setattr(files, "write", failing)
-        bank.update(fact, "archive", status="archived")
+@pytest.mark.parametrize("allowed", [0, 1, 2])
+def test_a_full_disk_during_a_move_loses_no_line(bank, monkeypatch, allowed):
+    fact = bank.add("Use Redis")
+    assert not completes(lambda: bank.update(fact, "archive", status="archived"), monkeypatch, allowed)
     assert [each.text for each in bank.facts()] == ["Use Redis"]
 
 

@@ -1,4 +1,4 @@
-"""data/format-2 is a store as this format's first release wrote it. It must open whole for ever: never regenerate it."""
+"""data/format-2 was written by this format's first release. It must always open whole: never regenerate it."""
 
 import shutil
 from pathlib import Path

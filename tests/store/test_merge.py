@@ -1,11 +1,12 @@
 import random
 import shutil
+from functools import partial
 
 import pytest
 
 from silly_memory.store import events, ledger, sessions
 from silly_memory.store.merge import merge
-from tests.store.support import DOMAIN, SECRET, Replica
+from tests.store.support import DOMAIN, SECRET, Replica, completes
 
 PAGE_FILE = "memory-bank/notes/deploys.md"
 PAGE = "---\ntitle: Deploys\n---\n\nTag it.\n\n    make release\n"
@@ -212,6 +213,24 @@ def test_a_profile_replaces_only_the_template(pair, ours, file):
     for _ in range(2):
         merge(here.store, there.store)
     assert (here.read(file), here.read()) == ("- I am Robin\n", there.read())
+
+
+def test_a_crash_at_any_write_loses_nothing(replica, monkeypatch):
+    for allowed in range(100):
+        here, there = pair = replica(f"here{allowed}"), replica(f"there{allowed}")
+        edited, archived, deleted = (here.add(text) for text in ("Port 80", "Old", "Secret"))
+        merge(there.store, here.store)
+        here.update(edited, text="Port 1")
+        there.update(edited, text="Port 2")
+        there.update(archived, status="archived")
+        there.delete(deleted)
+        there.add("New")
+        if completes(partial(merge, here.store, there.store), monkeypatch, allowed):
+            break
+        meet(here, there)
+        assert both(pair) == ["New", "Port 2"]
+        assert {*both(pair, "archived"), *both(pair, "replaced")} == {"Old", "Port 1"}
+    assert 3 < allowed < 99
 
 
 def act(pick, side):

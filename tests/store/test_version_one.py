@@ -1,11 +1,12 @@
 import json
 import tarfile
+from functools import partial
 
 import pytest
 
 from silly_memory.store import events, files, version_one
 from silly_memory.store.merge import merge
-from tests.store.support import DOMAIN, SECRET, Replica
+from tests.store.support import DOMAIN, SECRET, Replica, completes
 from tests.support import files_holding, shared
 
 BANK = f"""# domainContext
@@ -14,6 +15,8 @@ BANK = f"""# domainContext
 - [2026-01-06] #decision: Demos are on Friday
   - unless it is a holiday
 - Push with {SECRET}
+
+Prose about {SECRET}
 """
 SAID = {"score": 1.0, "tags": ["explicit"]}
 
@@ -97,6 +100,19 @@ def test_no_secret_is_left(old):
     assert old.read("observations.md") == "- Seen [REDACTED]\n"
 
 
+def test_private_text_goes_and_takes_no_fact_with_it(old):
+    block = "<!-- profile:start -->\n- Pay is <private>90k\n- I am Robin\n<!-- profile:end -->\n"
+    old.write(f"- One <private>\n- 90k\n</private>\n- Two\n{block}")
+    assert old.texts() == ["I am Robin", "One [private]", "Pay is [private]", "Two"]
+    assert "90k" not in old.read()
+
+
+def test_the_output_of_a_command_on_a_denied_path_goes(old):
+    old.write(json_lines(event(1, "afterShellExecution", command="cat .env", output="REGION=quokka")), "events.jsonl")
+    old.facts()
+    assert (files_holding(old.path, "quokka"), said(events.waiting(old.store))) == ([], ["command"])
+
+
 def test_only_events_past_the_cursor_wait_with_those_of_new_hooks(old):
     events.append(old.store, [events.new("prompt", text="from a new hook")])
     old.facts()
@@ -126,19 +142,9 @@ def test_a_crash_at_any_write_is_made_good(replica, monkeypatch):
     whole = make_old(replica("whole"))
     expected = whole.state(), whole.truth(), said(events.parts(whole.store))
     for allowed in range(100):
-        old, steps = make_old(replica(f"crash{allowed}")), iter(range(allowed))
-
-        def crashing(step, steps=steps):
-            return lambda *arguments, **options: (next(steps), step(*arguments, **options))[1]
-
-        with monkeypatch.context() as patch:
-            for name in ("write", "append", "remove"):
-                patch.setattr(files, name, crashing(getattr(files, name)))
-            try:
-                version_one.migrate(old.store)
-                break
-            except StopIteration:
-                pass
+        old = make_old(replica(f"crash{allowed}"))
+        if completes(partial(version_one.migrate, old.store), monkeypatch, allowed):
+            break
         assert (old.state(), old.truth(), said(events.parts(old.store))) == expected
     assert 10 < allowed < 99
 

@@ -75,15 +75,15 @@ class Document:
         return range(start, max((n + 1 for n, line in enumerate(bare) if line == PROFILE_END), default=0))
 
     def private_lines(self) -> set[int]:
-        """Lines that begin inside a `<private>` span. One that is never closed ends with its line."""
+        """Lines of a `<private>` span that covers several. One that is never closed ends with its line."""
         hidden: set[int] = set()
         depth = start = 0
         for number, line in enumerate(self.lines) if "</private>" in self.text.lower() else ():
             for closing in PRIVATE_TAG.findall(line):
                 start = start if depth else number
                 depth = max(0, depth - 1) if closing else depth + 1
-                if not depth:
-                    hidden.update(range(start + 1, number + 1))
+                if not depth and start < number:
+                    hidden.update(range(start, number + 1))
         return hidden
 
     def not_prose(self) -> set[int]:
@@ -113,7 +113,10 @@ class Document:
             self.lines[entry.start] = " " * entry.indent + rendered[0] + self.newline
             return
         text = "".join(" " * entry.indent + line + self.newline for line in rendered)
-        self.lines[entry.start : entry.end] = [text] + [""] * (entry.end - entry.start - 1)
+        self.overwrite(entry.start, entry.end, text)
+
+    def overwrite(self, start: int, end: int, text: str) -> None:
+        self.lines[start:end] = [text] + [""] * (end - start - 1)
 
     def add(self, facts: list[Fact]) -> None:
         if self.is_blank():

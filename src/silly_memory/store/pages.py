@@ -42,7 +42,7 @@ def parse(lines: list[str], file: str) -> Fact | None:
     body = redact("".join(lines[front_matter_length(lines) :]))[:LONGEST_BODY].replace("\r\n", "\n").strip()
     title = known.get("title") or known.get("name") or file.rpartition("/")[2][:-3]
     summary = known.get("summary") or known.get("description")
-    text = redact(f"{title}: {summary}" if summary else title)[:LONGEST_SUMMARY]
+    text = " ".join(redact(f"{title}: {summary}" if summary else title).split())[:LONGEST_SUMMARY]
     date = re.search(r"\d{4}-\d\d-\d\d", " ".join(known.get(name, "") for name in ("date", "created", "timestamp")))
     tags = re.findall(r"[^\W\d][\w/-]*", f"{known.get('type', '')} {known.get('tags', '')}")
     return Fact(text=text, detail=body, kind=NOTE, file=file, tags=" ".join(tags), date=date[0] if date else "")

@@ -54,7 +54,8 @@ class Project:
     def _register(self) -> None:
         self.store.create()
         self.store.format()
-        still_here = [root for root in self.store.roots() if root != self.root and read_marker(root) == self.store.id]
+        ours = {self.store.id, self.store.meta().get("ignored_marker", self.store.id)}
+        still_here = [root for root in self.store.roots() if root != self.root and read_marker(root) in ours]
         first, *others = [*still_here, self.root]
         marker = read_marker(self.root)
         ignored = {"ignored_marker": marker} if marker not in (None, self.store.id) else {}

@@ -69,7 +69,7 @@ def _pieces(document: Document) -> Iterator[Piece]:
         typed = "\n".join(text[start:end])
         if typed.strip() and (entry or not private):
             yield Piece(start, typed if entry else redact(typed).lstrip(), entry, not text[end].strip())
-        private = private or (not entry and end not in left_out and redact(f"{typed}\n.").endswith("[private]"))
+        private = private or (not entry and redact(f"{typed}\n.").endswith("[private]"))
         start = end
 
 

@@ -7,8 +7,9 @@ import os
 import time
 
 from silly_memory.privacy.redact import redact
+from silly_memory.privacy.values import PRIVATE
 from silly_memory.store import files, jsonl, layout, ledger, lines
-from silly_memory.store.document import Document, Entry
+from silly_memory.store.document import Document
 from silly_memory.store.fact import LOWEST_SCORE, Fact, line_version
 from silly_memory.store.home import Store
 from silly_memory.store.scan import Scan
@@ -103,13 +104,21 @@ def _midnight(date: str) -> int:
 
 
 def _redact(document: Document) -> None:
-    """Only lines that hold a secret are written anew; prose is the user's own."""
-    for entry in document.entries():
-        if entry.fact.id and _leaks(document, entry):
+    """Only what holds a secret or private text is written anew."""
+    start = 0
+    for entry in () if document.page() else [each for each in document.entries() if each.fact.id]:
+        _redact_prose(document, start, entry.start)
+        typed, start = "".join(document.lines[entry.start : entry.end]).replace(f" ^{entry.fact.id}", ""), entry.end
+        if redact(typed) != typed:
             rendered = (" " * entry.indent + line + document.newline for line in lines.render(entry.fact))
-            document.lines[entry.start : entry.end] = ["".join(rendered)] + [""] * (entry.end - entry.start - 1)
+            document.overwrite(entry.start, entry.end, "".join(rendered))
+    _redact_prose(document, start, len(document.lines))
 
 
-def _leaks(document: Document, entry: Entry) -> bool:
-    text = "".join(document.lines[entry.start : entry.end]).replace(f" ^{entry.fact.id}", "")
-    return redact(text) != text
+def _redact_prose(document: Document, start: int, end: int) -> None:
+    typed = document.lines[start:end]
+    clean = redact("".join(typed))
+    if typed and clean.endswith(PRIVATE):  # a tag that is never closed must not swallow the lines below
+        clean = "".join(redact(line.rstrip("\r\n")) + document.newline for line in typed)
+    if clean != "".join(typed):
+        document.overwrite(start, end, clean)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from silly_memory.privacy.paths import DEFAULT_DENYLIST, denied
+from silly_memory.privacy.paths import DEFAULT_DENYLIST, denied, mentions_denied
 from silly_memory.privacy.redact import redact
 from silly_memory.store import events, files, jsonl, sessions
 from silly_memory.store.fact import digest
@@ -84,6 +84,8 @@ def _event(old: Record) -> Record:
     fields = {name: redact(text)[: events.LONGEST[name]] for name, text in texts.items() if text}
     if not kind or (names and not fields) or denied(fields.get("path", ""), DEFAULT_DENYLIST, user_home()):
         return {}
+    if mentions_denied(fields.get("command", ""), "/", DEFAULT_DENYLIST, user_home()):
+        fields.pop("output", None)
     said = {"tool": str(old.get("source") or ""), "session": str(old.get("conversation_id") or "")}
     return {"id": digest(str(old.get("id"))), "at": sessions.moment(old.get("ts")), "kind": kind, **said, **fields}
 
