@@ -1,4 +1,4 @@
-"""Score the shipped extractor on marked-up prompts: `PYTHONPATH=src python -m training.evaluate [--misses] [FILE...]`."""
+"""Score the shipped extractor on marked-up prompts. Run as `PYTHONPATH=src python -m training.evaluate`."""
 
 from __future__ import annotations
 

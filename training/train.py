@@ -23,7 +23,7 @@ from silly_memory.learn.extract.kinds import kind_features
 from silly_memory.learn.extract.prose import own_lines
 from silly_memory.learn.extract.table import Table
 from silly_memory.learn.extract.vetoes import eligible
-from silly_memory.learn.extract.words import plain_words, terms
+from silly_memory.learn.extract.words import plain_words
 from training.corpus import HERE, Prompt, training_prompts
 
 FOLDS = 5
@@ -75,12 +75,12 @@ def sentence_examples(prompts: list[Prompt]) -> Iterator[Example]:
         for words in hint.sentences(prompt.text):
             lasting = prompt.verdict(" ".join(words))
             if lasting is not None:
-                yield Example(frozenset(terms(words)), lasting, number)
+                yield Example(frozenset(hint.glance(words)), lasting, number)
 
 
 RECIPES = {
-    "learn-clauses": Recipe(clause_examples, l1_ratio=0, looseness=0.1, false_alarms=0.025),
-    "learn-hint": Recipe(sentence_examples, l1_ratio=1, looseness=1.0, false_alarms=0.04),
+    "learn-clauses": Recipe(clause_examples, l1_ratio=0, looseness=0.15, false_alarms=0.033),
+    "learn-hint": Recipe(sentence_examples, l1_ratio=1, looseness=0.7, false_alarms=0.03),
 }
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 
 from silly_memory.learn.extract.grammar import masked, mood, read
-from silly_memory.learn.extract.leads import ASIDES, LEAD
+from silly_memory.learn.extract.leads import ASIDES, LEAD, QUOTED_ORDER
 from silly_memory.learn.extract.statement import LONGEST
 from silly_memory.learn.extract.words import word_set
 
@@ -23,7 +23,7 @@ _CUT = re.compile(
     r"(?P<stop>(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?…]{1,9}\)? |\.{2,9})|(?P<dash> [-–]{1,2} | ?— ?|; )"
     r"|(?P<comma>, )|(?P<colon>: )|(?P<open> \((?=\S+ \S+ [^()]{1,200}\)))|(?P<close>\) )"
     rf"|(?P<word> (?=(?:{ASIDES}|and|but|so|because|since|can you|could you)\b)"
-    r"|(?<! is)(?<! are)(?<! and) (?=now (?!on|for|in|that)\w+(?<!s) (?:the|a)\b))",
+    r"|(?<! is)(?<! are)(?<! and)(?<!\bwe)(?<!\bi) (?=now (?!on|for|in|that)\w+(?<!s) (?:the|a)\b))",
     re.IGNORECASE,
 )
 _NEW_POINT = re.compile(rf"\b(?:{ASIDES}|also|oh|now|note|remember|mind|know|thing)\b")
@@ -75,6 +75,8 @@ def clauses(lines: list[Line]) -> list[Clause]:
     found: list[Clause] = []
     for line in lines:
         last = None
+        if dictated := QUOTED_ORDER.match(line.text):
+            line.text = " ".join(dictated.groups())
         for piece in _pieces(line):
             if last and piece.end - last.start <= LONGEST and _continues(last, piece):
                 last.absorb(piece)
@@ -109,8 +111,10 @@ def _continues(last: Clause, piece: Clause) -> bool:
         return False
     if _is_one_verb_phrase(last, piece):
         return True
+    if last.tags[0] == piece.tags[0] == "<name>" and piece.tags[1:2] in (["WILL"], ["TO"], ["OWNS"]):
+        return False  # another person's task or area
     if last.mood in ("request", "question"):
-        return piece.mood in ("fragment", "condition") or (last.mood == "question" and piece.joint == "word")
+        return piece.mood in ("fragment", "condition") or _is_more_of_the_same(last, piece)
     if piece.mood in ("request", "question"):
         return piece.mood == "request" and _completes_a_rule(last, piece)
     return not _returns_to_the_job(last, piece)
@@ -120,7 +124,14 @@ def _is_a_tail(last: Clause, piece: Clause) -> bool:
     """ ", which has no swap", ", right?", and the verb after a subject with brackets."""
     if piece.tags[-1] == "?":
         return len(piece.words) <= 4 and piece.tags[0] != "ASK"
-    return piece.words[0] in ("which", "who", "where") or (piece.joint == "close" and last.mood == "fragment")
+    return piece.words[0] in ("which", "who", "where", "not") or (piece.joint == "close" and last.mood == "fragment")
+
+
+def _is_more_of_the_same(last: Clause, piece: Clause) -> bool:
+    """The second half of "list the pros and cons of caching", or of a question with no comma in it."""
+    if piece.joint != "word":
+        return False
+    return last.mood == "question" or (piece.lead.strip() == "and" and piece.tags[0] in ("word", "-s", "-ing"))
 
 
 def _returns_to_the_job(last: Clause, piece: Clause) -> bool:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect
+from datetime import date
 from itertools import combinations
 
+from silly_memory.learn.extract.dates import due_date
 from silly_memory.learn.extract.grammar import with_phrases
 from silly_memory.learn.extract.words import plain_words, word_set
 
@@ -13,18 +15,23 @@ if TYPE_CHECKING:
     from silly_memory.learn.extract.clauses import Clause
 
 _SKIPPED_AT_THE_START = word_set("PLEASE AND NOW ONWARD , ENSURE TO")
-_OPEN_CLASS = word_set("word THE A -s <name> -ly")
+_OPEN_CLASS = word_set("word THE A -s <name>")
 _EVERYWHERE = word_set("word , IN OF TO AND")
 _TELLS_OF_A_JOB = word_set("SHOULD SCREEN FAULT RULE SAID MAYBE")
 
 
 def features(clauses: list[Clause], at: int) -> set[str]:
     """Each is "group:value". The trainer holds some groups more tightly than others."""
-    return {*_wording(clauses[at].words), *_grammar(clauses[at]), *_setting(clauses, at)}
+    return {*_wording(clauses[at].words), *_grammar(clauses[at]), *_deadline(clauses[at]), *_setting(clauses, at)}
 
 
 def _pairs(items: list[str]) -> list[str]:
     return [f"{first} {second}" for first, second in zip(["^", *items], [*items, "$"])]
+
+
+def _deadline(clause: Clause) -> list[str]:
+    """Whether there is a date does not depend on the day from which it is counted."""
+    return ["has:date", f"mood:{clause.mood} date"] if due_date(clause.text, date(2000, 1, 1)) else []
 
 
 def _wording(words: list[str]) -> list[str]:
@@ -38,7 +45,8 @@ def _wording(words: list[str]) -> list[str]:
 
 def _grammar(clause: Clause) -> list[str]:
     """Which classes occur, under which mood and opening, and in which order."""
-    tags = with_phrases(clause.words, clause.tags)
+    # "I really prefer" says no more than "I prefer".
+    tags = [tag for tag in with_phrases(clause.words, clause.tags) if tag != "-ly"] or ["-ly"]
     body = next((at for at, tag in enumerate(tags) if tag not in _SKIPPED_AT_THE_START), 0)
     present = set(tags)
     # Without its open-class words, "the staging db is never reset" has the same frame as "the cache is never warm".
@@ -69,6 +77,4 @@ def _setting(clauses: list[Clause], at: int) -> list[str]:
         found.append(f"near:after {clauses[at - 1].mood}")
     if clause.line.listed:
         found.append("place:listed")
-    if clause.ordered:
-        found.append("has:ordered")
     return found

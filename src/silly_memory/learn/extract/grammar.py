@@ -37,7 +37,7 @@ def read(mask: str) -> tuple[list[str], list[str]]:
             if word == "not" and words[-1:] in (["do"], ["does"], ["should"], ["did"]):
                 word = words.pop() + "nt"
                 tags.pop()
-            tag = CLASS_OF.get(word) or _shape(token, word, first=not words)
+            tag = CLASS_OF.get(word) or _shape(token.removesuffix("'s"), word, first=not words)
             words.append(tag if tag[0] == "<" and tag != "<name>" else word)
             tags.append(tag)
     return words, tags
@@ -45,9 +45,9 @@ def read(mask: str) -> tuple[list[str], list[str]]:
 
 def _shape(token: str, word: str, first: bool) -> str:
     if token.isalpha() and (token[1:].islower() or token.isupper() or len(token) == 1):
-        if not first and token.istitle():
-            return "<name>"
-        return next((f"-{ending}" for ending in ("ing", "ed", "ly", "s") if word.endswith(ending)), "word")
+        plain = next((f"-{ending}" for ending in ("ing", "ed", "ly", "s") if word.endswith(ending)), "word")
+        # Any word may open with a capital, but one with no ending is then likely to be a name.
+        return "<name>" if token.istitle() and (plain == "word" or not first) else plain
     if token in ",:?!":
         return token
     if token[0] in (QUOTED, CODED):
@@ -84,7 +84,7 @@ def mood(words: list[str], tags: list[str]) -> str:
     if first in _SUBJECTS or not _VERBS.isdisjoint(tags[start + 1 :]):
         return "statement"
     # An unknown word straight before a determiner or an object is a verb: "wrap the call", "ping me".
-    if first in ("word", "SCREEN", "CRAFT") and (second in _OBJECTS or _PARTICLES.intersection(words[1:2])):
+    if first in ("word", "<name>", "SCREEN", "CRAFT") and (second in _OBJECTS or _PARTICLES.intersection(words[1:2])):
         return "request"
     return "statement" if len(tags) > 3 and not {"-s", "-ed"}.isdisjoint(tags[start + 1 :]) else "fragment"
 

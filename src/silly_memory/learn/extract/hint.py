@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from silly_memory.learn.extract.lexicon import CLASS_OF
 from silly_memory.learn.extract.table import table
 from silly_memory.learn.extract.words import plain_words, terms, word_set
 
@@ -11,7 +12,7 @@ _QUESTION_WORDS = word_set("what whats why how where which who is are does did s
 
 def worth_asking(prompt: str) -> bool:
     """Whether the prompt may hold a lasting point, which the agent could save in its own words."""
-    return any(table("learn-hint").scores(terms(words))["lasting"] > 0 for words in sentences(prompt))
+    return any(table("learn-hint").scores(glance(words))["lasting"] > 0 for words in sentences(prompt))
 
 
 def sentences(prompt: str) -> list[list[str]]:
@@ -22,3 +23,7 @@ def sentences(prompt: str) -> list[list[str]]:
     parts = prose.replace(". ", "\n").replace("! ", "\n").replace("? ", "?\n").splitlines()
     said = [plain_words(part) for part in parts if not part.endswith("?") and not part.startswith((">", "  ", "\t"))]
     return [words for words in said if len(words) > 2 and words[0] not in _QUESTION_WORDS]
+
+
+def glance(words: list[str]) -> set[str]:
+    return terms(words) | terms([CLASS_OF.get(word, "_") for word in words])

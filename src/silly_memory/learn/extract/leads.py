@@ -9,8 +9,9 @@ ASIDES = (
     r"|just so (?:you|u) know"
 )
 _FILLER = (
-    r"and|but|so|because|since|also|oh|ok(?:ay)?|k|alright|well|hey(?: all)?|hi|hm+|ugh|argh|ah|um|yes|yeah|yep|nope|actually"
-    r"|wait|sorry|thanks|thank you|thx|cool|lol|then|now(?! that)|however|plus|turns out|for what it'?s worth"
+    r"and|but|so|because|since|also|oh|ok(?:ay)?|k|alright|well|hey(?: all)?|hi|hm+|ugh|argh|ah|um|yes|yeah|yep"
+    r"|nope|nah|honestly|dude|actually|wait|sorry|thanks|thank you|thx|cool|lol|then|now(?! that)|however|plus|turns out"
+    r"|for what it'?s worth|long story short|in the end|in case it matters|i (?:forgot to|should have) (?:say|mention\w*)"
     r"|no(?= (?:no|we|i|it|it's|its|dont|don't|use|the|that|thats|that's|you)\b)"
 )
 _REMINDER = (
@@ -21,17 +22,23 @@ _REMINDER = (
 # These are filler only when they stand alone: "good, ..." but not "good names matter".
 _EXCLAMATION = (
     r"no|good|great|nice|perfect|right|again|look|careful|important|side note|quick note|correction|context|wrong"
-    r"|not quite|good news|watch out(?: tho(?:ugh)?)?|gotcha|first|second|finally"
+    r"|not quite|good news|watch out(?: tho(?:ugh)?)?|gotcha|first|second|finally|be careful|word of warning"
+    r"|pro tip|one catch|small thing|for background|try again"
 )
 _NOTEBOOK = (
     r"rules?(?: file)?|memory|a note|somewhere|(?:claude|agents|gemini)\.md|\.?cursorrules|convention|instructions"
 )
+# "A rule that blocks spam" is a feature to build.
+_FILTERS = r"(?:block|allow|match|check|reject|flag|prevent|detect|redirect|forward|catch|ensure|route|limit)e?s\b"
 _ORDER_TO_KEEP = (
     r"(?:(?:can|could|would) you )?(?:please |let'?s )?(?:"
-    r"(?:make|add|create|save|put|write|update|note)(?: (?:it|this|down|to|in|as|an?|the|your|our|new|cursor|project)){0,4}"
-    rf" (?:{_NOTEBOOK})(?: (?:that says|to say|saying|so)(?: that)?\b| that\b|(?=[:,]|$))"
+    r"(?:make|add|create|save|put|write|update|note)"
+    r"(?: (?:it|this|down|to|in|as|an?|the|your|our|new|cursor|project)){0,4}"
+    rf" (?:{_NOTEBOOK})(?: (?:that says|to say|saying|so)(?: that)?\b| that\b(?! {_FILTERS})|(?=[:,]|$))"
+    r"|(?:(?:make|add|create) a (?:new |cursor )?rule|remember) to(?= always| never)"
     r"|(?<=you )(?:please )?(?:remember|note) that|memori[sz]e (?:this|that))"
 )
+QUOTED_ORDER = re.compile(rf'({_ORDER_TO_KEEP}:?) ["“]([^"“”]+)["”]\.?$', re.IGNORECASE)
 LEAD = re.compile(
     rf"(?:(?:(?P<order>{_ORDER_TO_KEEP})|{ASIDES}|{_REMINDER}|{_FILLER}|(?:{_EXCLAMATION})(?=[,:.!]|$))"
     r"(?![\w'/-])[\s,:.!-]{0,9}){1,6}",

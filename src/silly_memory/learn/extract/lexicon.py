@@ -60,15 +60,16 @@ _CLASSES = {
     "USES": "uses using used runs hosted deployed deploys lives live stored built written managed configured installed "
     "generated pinned served located belong belongs goes targets supports",
     "OWNS": "owns leads manages handles maintains approves reviews oversees reports responsible charge heads signs "
-    "joined covering owned",
+    "joined covering owned approve approved maintained led chairs mentors knows decides sponsors signoff",
     "ROLE": "pm tpm em cto ceo cfo coo ciso vp director manager lead head owner engineer designer analyst architect "
     "sponsor stakeholder contact recruiter counsel maintainer founder boss dba sre rep accountant lawyer dev "
-    "developer beginner",
+    "developer beginner person guy teammate colleague cofounder supervisor",
     "GROUP": "team company org legal finance security marketing sales compliance leadership board client vendor hr",
     "REPO": "repo repository project projects codebase repos monorepo workspace stack",
     "PLACE": "prod production staging ci sandbox cluster machine laptop vpn environment env pipeline main master",
     "BREAKS": "fails breaks crashes hangs flaky silently corrupts resets expires wipes overwrites ignores truncates "
-    "rejects chokes drops throttles caches lags overwritten wiped",
+    "rejects strips swallows skips misses deletes blocks locks assumes caps kills stale clobbers times limits chokes "
+    "drops throttles caches lags overwritten wiped",
     "FAULT": "error errors bug bugs issue issues problem broken failing failed working missing blank exception "
     "crashed stuck showing getting",
     "SCREEN": "button buttons page screen modal dropdown sidebar header footer navbar menu tab icon card cards popup "

@@ -10,11 +10,14 @@ MOST_CHARACTERS = 6000  # of prose; people put their own words first or last, so
 
 _BULLET = re.compile(r"(?:[-*•+]|\d{1,2}[.)])\s+(?:\[[ xX]\]\s*)?")
 _OPENING_TAG = re.compile(r"<([A-Za-z][\w-]{0,40})[^<>]{0,200}>")
+_CLOSING_TAG = re.compile(r"</[\w-]{1,41}>")
 _MACHINE_LINE = re.compile(
     r"""[>$|#{}\[\]<%⎿│●⏺✓✗×❌⚠]|//|/\*|\+\+|--|==|@@|\d{4}-\d\d-\d\d[T ]\d|\d\d:\d\d|at\ \S+\ ?\(|File\ "|PS\ \w:
-    |[\w.]{0,60}(?:Error|Exception|Warning)\b[:\[]|(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FATAL|FAIL(?:ED)?|Traceback|Uncaught)\b
+    |[\w.]{0,60}(?:Error|Exception|Warning)\b[:\[]
+    |(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FATAL|FAIL(?:ED)?|Traceback|Uncaught)\b
     |(?:error|warning|fatal|hint|remote|help)(?:\[\w+\]|\ \w+\d)?:|npm\ (?:ERR|WARN|warn|error)|\S{1,200}:\d+[:\s]
-    |(?:import|const|let|var|def|class|func|fn|return|export)\ .{0,200}[=(;{]|(?:Assistant|User|Human|AI|From|Subject):""",
+    |(?:import|const|let|var|def|class|func|fn|return|export)\ .{0,200}[=(;{]
+    |(?:Assistant|User|Human|AI|From|Subject):""",
     re.VERBOSE,
 )
 _PASTED = (
@@ -78,17 +81,22 @@ def _outside_blocks(prompt: str) -> list[str]:
     """Drop fenced code, tagged blocks and a document with headings. A block never closed runs to the end."""
     for fence in ("```", "~~~", '"""'):
         prompt = "\n\n".join(prompt.split(fence)[::2])
-    lines = _HEADING.split(prompt, maxsplit=1)[0].splitlines()
-    kept, closing = [], ""
-    for line in lines:
-        tag = None if closing else _OPENING_TAG.match(line.lstrip())
-        closing = f"</{tag[1]}>" if tag else closing
-        if not closing:
-            kept.append(line[:MOST_CHARACTERS])
-        elif closing in line:
-            kept.append(line.partition(closing)[2][:MOST_CHARACTERS])
-            closing = ""
-    return kept if len(kept) <= MOST_LINES else [*kept[: MOST_LINES // 2], "", *kept[-MOST_LINES // 2 :]]
+    lines = _HEADING.split(_outside_tags(prompt), maxsplit=1)[0].splitlines()
+    if len(lines) > MOST_LINES:
+        lines = [*lines[: MOST_LINES // 2], "", *lines[-MOST_LINES // 2 :]]
+    return [line[:MOST_CHARACTERS] for line in lines]
+
+
+def _outside_tags(text: str) -> str:
+    """A tag that is never closed, as in "features/<name>", opens a block only at the start of a line."""
+    closed, kept, at = set(_CLOSING_TAG.findall(text)), [], 0
+    for tag in _OPENING_TAG.finditer(text):
+        start, closing = tag.start(), f"</{tag[1]}>"
+        if start >= at and (closing in closed or text[start - 1 : start] in "\n"):
+            kept.append(text[at:start])
+            end = text.find(closing, start)
+            at = end + len(closing) if end >= 0 else len(text)
+    return "\n".join([*kept, text[at:]])
 
 
 def _paragraphs(lines: list[str]) -> list[list[str]]:

@@ -15,10 +15,22 @@ if TYPE_CHECKING:
     from silly_memory.learn.extract.clauses import Clause
 
 _ONE_OFF = re.compile(
-    r"\b(?:this (?:once|time|one time)|one[ -]off|as an exception|temporarily|today only|(?:just|only) for (?:now|today)"
+    r"\b(?:this (?:once|time|one time)|one[ -]off|as an exception|temporarily|today only"
+    r"|(?:just|only) for (?:now|today|this (?!repo|project)\w+)"
     r"|(?:for|in|during) (?:the rest of )?(?:this|the current) (?:one|task|pr|session|chat|conversation|run|step|fix)"
     r"|for (?:the rest of )?today|hypothetically)\b",
     re.IGNORECASE,
+)
+_NOT_ASSERTED = re.compile(
+    r"\b(?:might|maybe|perhaps|i wish|(?:thinking|wondering) (?:about|of|if|we)|considering|leaning|not sure yet|someday"
+    r"|for (?:example|instance)|in the example|scenario|suppose|imagine|pretend|used to (?!be\b)|my (?:last|old) (?:job|company)"
+    r"|i (?:read|heard) (?:that|somewhere)|(?<!\bi )(?<!\bwe )(?:thinks|claims|told me|(?:says|said) (?:we|you|to|that)))\b",
+    re.IGNORECASE,
+)
+# Common in the languages that are written with the same letters as English, and not in English.
+_FOREIGN = word_set(
+    "el la los las que una por para pero es de en del con não está il le les est une et sur pas di che der das und "
+    "ist nicht ein eine het niet een och inte yang nie jest się bir"
 )
 _PRONOUNS = word_set("it they them he she him")
 _POINTERS = word_set("this that these those")
@@ -33,8 +45,17 @@ def eligible(clauses: list[Clause]) -> Iterator[int]:
     for at, clause in enumerate(clauses):
         text = clause.text
         one_off = bool(_ONE_OFF.search(text)) or (one_off and _is_under_the_same_scope(clause))
-        if not one_off and clause.mood != "question" and _is_a_whole_point(text) and len(clause.words) > 1:
+        if not one_off and clause.mood != "question" and _is_a_whole_point(text) and _is_english(clause.words):
             yield at
+
+
+def _is_english(words: list[str]) -> bool:
+    return len(words) > 1 and len(_FOREIGN.intersection(words)) < 2 and 2 * sum(map(str.isascii, words)) > len(words)
+
+
+def is_asserted(clause: Clause) -> bool:
+    """False for a guess, an example or someone else's opinion."""
+    return not _NOT_ASSERTED.search(clause.text)
 
 
 def _is_under_the_same_scope(clause: Clause) -> bool:
