@@ -1,6 +1,7 @@
-"""Cost of comparing statements, in bare Python starts and in microseconds: `python -m tests.bench.compare`."""
+"""Cost of comparing statements, in bare Python starts and in microseconds: `make bench ARGS=compare`."""
 
 import itertools
+import resource
 import subprocess
 import sys
 import time
@@ -11,11 +12,16 @@ from training.pairs.evaluate import HERE, lines, relate
 FIRST_USE = "from silly_memory.learn.compare.relation import relate; relate('we use npm', 'we use pnpm')"
 
 
+def processor_time():
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
 def seconds(work, repeats=1):
     def once():
-        start = time.perf_counter()
+        start = processor_time()
         work()
-        return time.perf_counter() - start
+        return processor_time() - start
 
     return min(once() for _ in range(repeats))
 

@@ -35,7 +35,12 @@ PLACES = [
     "https://example.com/?a=1&access_token={}&b=2", "the password is {}", "The password is {}.",
     "my api key is {} by the way", "the password for the staging db is {}", "set the password to {} please",
     "log in with password {}", "password for staging: {}", "CREATE USER a IDENTIFIED BY '{}';", "İİİ password={}",
-    "the password is “{}”", "A=1\\nTOKEN={}\\nB=2",
+    "the password is “{}”", "A=1\\nTOKEN={}\\nB=2", "the password's {}", "password -> {}", "| password | {} |",
+    "password:\n  {}\nuser: a", '"password":\r\n "{}",', "the password is\n{}", "the password should be {}",
+    "the password was changed to {}", "use {} as the password", "`{}` is the password for staging", "ENV API_KEY {}",
+    '<add key="ApiKey" value="{}"/>', "- name: DB_PASSWORD\n  value: {}", '{{"name":"API_TOKEN","value":"{}"}}',
+    'setdefault("API_KEY", "{}")', "password：{}", "the password\u00a0is\u00a0{}", "next=a%3Ftoken%3D{}&b",
+    "\x1b[1mpassword\x1b[0m: \x1b[31m{}\x1b[0m", "aws configure set aws_secret_access_key {}",
 ]  # fmt: skip
 ORDINARY = [
     "commit 9fceb02d0ae598e95dc970b74767f19372d61af8", "123e4567-e89b-12d3-a456-426614174000", "10.0.3.17",
@@ -52,11 +57,17 @@ ORDINARY = [
     "src/Components/UserProfile2/SettingsPane", "the api key is in the vault", "tests pass: 12", "key: value",
     "auth is oauth2", "the API key is `STRIPE_KEY`", "token_count = 12345678", "the tests pass on py312",
     "Pass check=False to go on", 'print("Token: " + token)', "the --user and --password options",
+    "ssh -i <private key> box", "password:\n  min_length2: 8", "use PBKDF2-SHA256 as the password hash",
+    '["password", "address1"]', "KEY_PREFIX=orders2", "TOKEN_URL=https://example.com/oauth2/token", "http://[::1]/a@b",
+    "docker://node:20-alpine/a", "which is the password?",
+    "you can pass `spec=True` here", "whoami(token=token).name", "self.credentials = credentials",
+    "API_KEY is required", "\x1b[31mtoken bucket\x1b[0m",
 ]  # fmt: skip
 FRAGMENTS = [
     *("password", "token", "key", "secret", "Cookie", "Bearer", "is", "for", "://"),
     *"=:\"'\\\n,.-_@/&?<>[]($éİ\ud800",
     *(" ", " ", " ", "<private>", "</private>", "[REDACTED]", "sk-", "ghp_", "eyJ", "mysql -p", "curl -u ", "--"),
+    *("\x1b[", "0m", " as the ", "value", "API_KEY", "%3D", "'s ", "\u00a0"),
     *(BODY, WORD, "-----BEGIN KEY-----", "-----END KEY-----"),
 ]
 
@@ -85,6 +96,9 @@ def test_only_the_value_goes(place, value):
         ("https://{}@example.com/a.git", BODY),
         ("https://example.com/f?sig={}&v=1", BODY),
         ("STRIPE_KEY={}", HEX),
+        ("API_KEY_OPENAI={}", BODY),
+        ("postgres://app:{}@db.internal/app", WORD + "/x+y"),
+        ("\x1b[01;31m{}\x1b[m", "ghp_" + BODY),
         ("bot 123456789:{}", "AA" + BODY),
         ("a {} b", f"-----BEGIN RSA PRIVATE KEY-----\n{BODY}==\n-----END RSA PRIVATE KEY-----"),
         ("a {}", f"-----BEGIN PRIVATE KEY-----\n{BODY}\n{BODY}"),
@@ -136,6 +150,21 @@ def test_a_token_never_survives_what_surrounds_it():
         assert BODY not in redact(f"{before} ghp_{BODY} {after}")
 
 
+def test_a_secret_never_survives_among_ordinary_lines():
+    chance = random.Random(3)
+    for _ in range(1500):
+        before, after = chance.sample(ORDINARY, 2)
+        place = chance.choice(PLACES)
+        assert WORD not in redact("\n".join([before, place.format(WORD), after])), (before, place, after)
+
+
+def test_ordinary_lines_stay_ordinary_in_any_order():
+    chance = random.Random(4)
+    for _ in range(500):
+        text = "\n".join(chance.sample(ORDINARY, 5))
+        assert redact(text) == text
+
+
 class Counted(str):
     """Text that counts the characters sliced from it, as a measure of work."""
 
@@ -150,7 +179,8 @@ class Counted(str):
 @pytest.mark.parametrize(
     "unit",
     ["a", "sk-", "eyJ", "token", "token=", 'token="', "token=$", "key:", "key='", "://", "://a:", "bearer ", "\\",
-     "password is ", "password is “", "Cookie:a", "mysql -p", "curl -u'", "-----BEGIN ", "1:AA", "<key>", "?key="],
+     "password is ", "password is “", "Cookie:a", "mysql -p", "curl -u'", "-----BEGIN ", "1:AA", "<key>", "?key=",
+     "a as the password,", "password:\n", 'KEY","', "key value=", "://a:b", "token%3D", "token's "],
 )  # fmt: skip
 def test_work_grows_in_step_with_the_input(unit):
     def work(repeats):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from silly_memory.privacy import values
-from silly_memory.privacy.scan import BLANK, SPACE, each, near, starts_word, until
+from silly_memory.privacy.scan import BLANK, NAME, SPACE, each, near, starts_word, until
 from silly_memory.privacy.tokens import looks_random
 
 TYPE_CHECKING = False
@@ -25,23 +25,35 @@ USER_FLAGS = {" -u": ("curl",), " --user": ("curl",), " --proxy-user": ("curl",)
 
 
 def find(text: str, lower: str) -> Iterator[Span]:
-    yield from each(text, "://", lambda at: _userinfo(text, at + 3))
-    yield from each(lower, "bearer ", lambda at: _bearer(text, at))
-    yield from each(lower, "identified by ", lambda at: _sql_password(text, at + len("identified by ")))
-    for table, with_user in ((PASSWORD_FLAGS, False), (USER_FLAGS, True)):
-        for flag, programs in table.items():
-            if any(program in lower for program in programs):
-                yield from _flagged(text, lower, flag, programs, with_user)
+    if "://" in text:
+        yield from each(text, "://", lambda at: _userinfo(text, at + 3))
+    if "bearer " in lower:
+        yield from each(lower, "bearer ", lambda at: _bearer(text, at))
+    if "identified by " in lower:
+        yield from each(lower, "identified by ", lambda at: _sql_password(text, at + len("identified by ")))
+    if " -" in text:
+        for table in (PASSWORD_FLAGS, USER_FLAGS):
+            for flag, programs in table.items():
+                if any(program in lower for program in programs):
+                    yield from _flagged(text, lower, flag, programs, with_user=table is USER_FLAGS)
 
 
 def _userinfo(text: str, start: int) -> Span | None:
     """The last `@` ends the password, since people leave the ones inside it unescaped."""
     authority = text[start : until(text, start, SPACE + '/"<>')]
-    login = authority.rpartition("@")[0]
+    login = authority.rpartition("@")[0] or _login_with_slash(text, start, authority)
     user, _, password = login.partition(":")
     if password:
         return _unless_placeholder(text, (start + len(user) + 1, start + len(login)))
     return (start, start + len(user)) if looks_random(user) else None
+
+
+def _login_with_slash(text: str, start: int, authority: str) -> str:
+    """Generated passwords hold slashes. What follows the colon is one if it cannot be a port."""
+    port = authority.partition(":")[2]
+    if not port[:1].isalnum() or port.isdigit() or authority.startswith("["):
+        return ""
+    return text[start : near(text, start, NAME + ":/+=.@")].rpartition("@")[0]
 
 
 def _bearer(text: str, at: int) -> Span | None:

@@ -16,17 +16,22 @@ NEEDLES = ("pass", "pw", "secret", "token", "key", "auth", "cred", "cookie", "si
 PASSWORDS = ("password", "passwd", "passphrase", "passcode", "_pwd", "_pw", "_pass", "sshpass")
 SECRETS = ("secret", "token", "authorization", "credential", "credentials", "_creds", "_auth", "_pat")
 KEY_KINDS = ("api", "access", "secret", "private", "signing", "encryption", "master", "license", "account", "auth")
-DOUBTFUL = ("key", "keys", "_sig", "signature", "tokens", "secrets")
+DOUBTFUL = ("key", "keys", "_sig", "signature", "tokens", "secrets", "passwords")
+TELLING = frozenset(("password", "secret", "token", "apikey", "key"))
 # These may follow the telling word without changing what the name holds, as in SECRET_KEY_BASE.
 SUFFIXES = ("base", "value", "data", "b64", "base64", "prod", "production", "staging", "dev", "test", "live", "old", "")
 SCHEMES = ("bearer ", "basic ", "token ", "bot ", "apikey ", "negotiate ", "ntlm ")
-LINKS = ("is set to ", "is now ", "is still ", "will be ", "changed to ", "is ", "is: ", "was ", "to ", "as ", ": ")
+LINKS = (
+    "is set to ", "is now ", "is still ", "will be ", "should be ", "changed to ", "was changed to ", "was reset to ",
+    "has been changed to ", "is ", "is: ", "is\n", "is:\n", "was ", "are ", "to ", "as ", ": ", "- ", "-> ", "| ",
+)  # fmt: skip
+NAMED_AFTER = (" is the ", " is my ", " is our ", " as the ", " as my ", " as your ")
 
 PASSWORD, SECRET, COOKIE, MAYBE = "password", "secret", "cookie", "maybe"
 
 
 def find(text: str, lower: str) -> Iterator[Span]:
-    for needle in NEEDLES:
+    for needle in filter(lower.__contains__, NEEDLES):
         yield from each(lower, needle, lambda at: _after_name(text, lower, at))
 
 
@@ -38,6 +43,10 @@ def _after_name(text: str, lower: str, at: int) -> Span | None:
     kind = _kind(name, lower[back(lower, start - 1, NAME) : start] if start else "")
     if not kind:
         return end, end
+    if kind == PASSWORD and (span := _before_name(text, lower, start, end)):
+        return span
+    if lower.startswith(("'s ", "%3d"), end):
+        return _judged(text, values.read(text, end + 3, "&")[0], kind, sure=False)
     closed = near(text, end, "\\\"'`]*")
     mark = near(text, closed, BLANK)
     if text.startswith(("==", "::"), mark):
@@ -47,9 +56,36 @@ def _after_name(text: str, lower: str, at: int) -> Span | None:
     if text[start - 1 : start] == "<" and text.startswith(">", end):
         span, _ = values.read(text, end + 1, "<")
         return _judged(text, span, kind, sure=text.startswith("</", span[1]))
-    if mark == closed or kind == COOKIE:
+    if kind == COOKIE:
         return None
-    return _flag(text, kind, mark) if name.startswith("-") else _prose(text, lower, kind, mark)
+    if span := _paired(text, lower, (start, end), kind):
+        return span
+    if mark == closed:
+        return None
+    return _flag(text, kind, mark) if name.startswith("-") else _prose(text, lower, kind, mark, name)
+
+
+def _before_name(text: str, lower: str, start: int, end: int) -> Span | None:
+    """As in "use X as the password"."""
+    lead = lower[max(0, start - REACH) : start]
+    link = next((link for link in NAMED_AFTER if lead.endswith(link)), "")
+    if not link or not values.ends_clause(text, end):
+        return None
+    stop = start - len(link)
+    span, _ = values.read(text, stop - len(lead[: -len(link)].replace("\n", " ").rpartition(" ")[2]))
+    value = text[span[0] : span[1]]
+    return span if values.is_unwordlike(value) and not values.is_placeholder(value) else None
+
+
+def _paired(text: str, lower: str, name: Span, kind: str) -> Span | None:
+    """The name is itself a value: `name: API_KEY` above `value: X`, or `setenv("API_KEY", "X")`."""
+    at = near(text, name[1], SPACE + ",\\\"'")
+    mark = near(text, at + len("value"), "\\\"' ")
+    if lower.startswith("value", at) and text.startswith((":", "="), mark):
+        return _assigned(text, lower, name, kind, mark)
+    if text[name[0]].isupper() and text[name[1] : at].replace(" ", "") in ('","', "','"):
+        return _judged(text, values.read(text, at - 1)[0], kind, sure=False)
+    return None
 
 
 def _kind(name: str, previous: str) -> str:
@@ -68,13 +104,15 @@ def _kind(name: str, previous: str) -> str:
         return SECRET
     if tail.endswith("_cookie"):
         return COOKIE
-    return MAYBE if tail.endswith(DOUBTFUL) else ""
+    return MAYBE if tail.endswith(DOUBTFUL) or (name.isupper() and not TELLING.isdisjoint(words)) else ""
 
 
 def _assigned(text: str, lower: str, name: Span, kind: str, mark: int) -> Span | None:
     at = _value_start(text, lower, mark)
     if kind == COOKIE:
         return _cookies(text, at)
+    if text[mark] == ":" and text.startswith(("\r", "\n"), at):
+        return _on_next_line(text, kind, at)
     schemed = lower.startswith(SCHEMES, at)
     if schemed:
         at = near(text, text.index(" ", at), BLANK)
@@ -104,6 +142,13 @@ def _value_start(text: str, lower: str, mark: int) -> int:
     return near(text, at, "|>-" + SPACE) if text.startswith(("|\n", "|-\n", ">\n", ">-\n"), at) else at
 
 
+def _on_next_line(text: str, kind: str, at: int) -> Span | None:
+    """Only a value that has the line to itself: a nested key is no secret."""
+    span, quoted = values.read(text, near(text, at, SPACE))
+    rest = text[span[1] + quoted : span[1] + REACH].partition("\n")[0]
+    return None if rest.strip(SPACE + ",}") else _judged(text, span, kind, sure=False)
+
+
 def _cookies(text: str, at: int) -> Span | None:
     start = near(text, at, "\\\"'")
     if not text.startswith("=", near(text, start, NAME + ".")):
@@ -121,7 +166,7 @@ def _flag(text: str, kind: str, at: int) -> Span | None:
     return _judged(text, span, kind, sure=quoted or not described)
 
 
-def _prose(text: str, lower: str, kind: str, at: int) -> Span | None:
+def _prose(text: str, lower: str, kind: str, at: int, name: str) -> Span | None:
     """Only "the password is X" may name a plain word; elsewhere the value must not look like one."""
     if lower.startswith(("for ", "of ", "on ", "to the "), at):
         clause = lower[at : at + REACH].split("\n")[0].split(". ")[0]
@@ -130,7 +175,10 @@ def _prose(text: str, lower: str, kind: str, at: int) -> Span | None:
     link = next((link for link in LINKS if lower.startswith(link, at)), "")
     span, quoted = values.read(text, near(text, at + len(link), BLANK))
     value = text[span[0] : span[1]]
-    if not link and not quoted and (kind != PASSWORD and not looks_random(value)):
+    if name == "pass" and not link:
+        return None  # The verb, as in "pass `check=False`".
+    # A variable's name may be followed by its value alone, as in `ENV API_KEY X`.
+    if not (link or quoted or kind == PASSWORD or "_" in name or looks_random(value)):
         return span[1], span[1]
     stated = link.startswith(("is", "was")) and not values.is_ordinary(value) and not values.is_code(value or " ")
     plain = kind == PASSWORD and values.ends_clause(text, span[1])
@@ -150,4 +198,7 @@ def _judged(text: str, span: Span, kind: str, *, sure: bool) -> Span:
         secret = looks_random(value) and values.has_digit(value) and not value.strip(NAME + "+/=%") and value[0] != "/"
     else:
         secret = sure or values.is_unwordlike(value)
-    return (start, end) if secret else (end, end)
+    if secret:
+        return start, end
+    # A harmless value may hold the next name, as in `key="ApiKey"`. Only a short one is read again.
+    return (start, start) if end - start < REACH else (end, end)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from silly_memory.privacy import logins, named, tokens
-from silly_memory.privacy.scan import folded
+from silly_memory.privacy.scan import folded, plain
 from silly_memory.privacy.values import MASK, PRIVATE
 
 TYPE_CHECKING = False
@@ -19,14 +19,20 @@ PASSES = 5
 
 def redact(text: str) -> str:
     """`text` with `<private>` spans as `[private]` and secrets as `[REDACTED]`."""
-    text = _replace(text, _private_spans(folded(text)), PRIVATE)
+    if "<" in text:
+        text = _replace(text, _private_spans(folded(text)), PRIVATE)
     for _ in range(PASSES):
-        lower = folded(text)
-        masked = _replace(text, [*tokens.find(text), *named.find(text, lower), *logins.find(text, lower)], MASK)
+        spans = _secret_spans(plain(text))
+        masked = _replace(text, spans, MASK) if spans else text
         if masked == text:
             break
         text = masked
     return text
+
+
+def _secret_spans(text: str) -> list[Span]:
+    lower = folded(text)
+    return [*tokens.find(text), *named.find(text, lower), *logins.find(text, lower)]
 
 
 def _private_spans(lower: str) -> Iterator[Span]:

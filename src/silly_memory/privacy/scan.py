@@ -22,6 +22,19 @@ SPACE = " \t\r\n"
 REACH = 80
 
 
+def plain(text: str) -> str:
+    """Colour codes as spaces and look-alike marks as ASCII, with every character in its place."""
+    if not text.isascii():
+        text = text.replace("\u00a0", " ").replace("：", ":").replace("＝", "=").replace("’s ", "'s ")
+    first, *pieces = text.split("\x1b[")
+    return first + "".join(map(_uncoloured, pieces)) if pieces else text
+
+
+def _uncoloured(piece: str) -> str:
+    end = near(piece, 0, DIGITS + ";")
+    return " " * (end + 3) + piece[end + 1 :] if piece.startswith(("m", "K"), end) else "\x1b[" + piece
+
+
 def folded(text: str) -> str:
     """Lower case with every character in its place, which `str.lower` does not promise beyond ASCII."""
     return text.encode("ascii", "replace").decode().lower()

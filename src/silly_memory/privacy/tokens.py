@@ -37,17 +37,25 @@ AMBIGUOUS = (
     ("ntn_ secret_ sbp_ figd_ glsa_ glc_ nfp_ rubygems_ pypi- pul- fo1_ api_org_", NAME, 20),
     ("SG.", NAME + ".", 30),  # SendGrid
 )
+SHAPES = {
+    prefix: (alphabet, fewest, table is AMBIGUOUS)
+    for table in (DISTINCT, AMBIGUOUS)
+    for prefixes, alphabet, fewest in table
+    for prefix in prefixes.split()
+}
+SHORTEST = min(len(prefix) + fewest for prefix, (_, fewest, _) in SHAPES.items())
 
 
 def find(text: str) -> Iterator[Span]:
-    for table, ambiguous in ((DISTINCT, False), (AMBIGUOUS, True)):
-        for prefixes, alphabet, fewest in table:
-            for prefix in prefixes.split():
-                if prefix in text:
-                    yield from _prefixed(text, prefix, alphabet, fewest, ambiguous)
-    yield from _aws_secrets(text)
-    yield from each(text, ":AA", lambda at: _telegram(text, at))
-    yield from each(text, "-----BEGIN ", lambda at: _pem(text, at))
+    if "-----BEGIN " in text:
+        yield from each(text, "-----BEGIN ", lambda at: _pem(text, at))
+    # Most text has few words as long as a token, and only those need searching for every prefix.
+    long_words = " ".join([word for word in text.split() if len(word) >= SHORTEST])
+    if long_words:
+        for prefix in filter(long_words.__contains__, SHAPES):
+            yield from _prefixed(text, prefix, *SHAPES[prefix])
+        yield from _aws_secrets(text)
+        yield from each(text, ":AA", lambda at: _telegram(text, at))
 
 
 def looks_random(value: str) -> bool:

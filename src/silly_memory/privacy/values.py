@@ -17,7 +17,7 @@ PATHS = ("./", "../", "~/", "/run/", "/etc/", "/var/", "/home/", "/Users/", "/tm
 AFTER_STRING = (" + ", " % ", ", ", ") ", "); ")
 NOT_VALUES = """true false null none nil undefined yes no on off str string bytes int number bool boolean any text
 optional required secretstr await new lambda function async not read write inherit include omit same-origin
-password passwd pwd pw secret token key bearer basic xxx todo tbd"""
+password passwd pwd pw secret token key credentials bearer basic xxx todo tbd"""
 # What people say of a password, as opposed to what it is.
 ORDINARY = """a an the this that it in at for to from with here there above below same different wrong right correct
 incorrect invalid valid empty blank set unset reset gone lost sent kept known unknown hidden shown public private weak
@@ -82,6 +82,8 @@ def is_code(value: str) -> bool:
         return value[0] in "([{&"
     if value[len(head) : len(head) + 1] in ("(", "[", "<"):
         return "." in head or "_" in head or not has_digit(value) or head.islower()
+    if value.startswith(")", len(head)) and not has_digit(head):
+        return True
     lowered = value.lower()
     named = lowered.endswith(("token", "password", "secret", "key"))
     return head == value and not has_digit(value) and ("." in value or "_" in value or named)
