@@ -1,6 +1,15 @@
 import pytest
 
-from silly_memory.learn.compare.relation import CONFLICTS, LONGEST, REPEATS, REPLACES, UNRELATED, relate, search_words
+from silly_memory.learn.compare.relation import (
+    CONFLICTS,
+    LONGEST,
+    MOST_CLAUSES,
+    REPEATS,
+    REPLACES,
+    UNRELATED,
+    relate,
+    search_words,
+)
 
 
 def cases(table):
@@ -269,6 +278,10 @@ def test_a_long_text_is_only_ever_repeated_word_for_word():
     long = "we use npm. " * (LONGEST // 10)
     assert relate(long, "we switched to pnpm") == UNRELATED
     assert relate(long, long.upper()) == REPEATS
+
+
+def test_a_list_of_many_claims_is_left_alone():
+    assert relate("we use npm; " * (MOST_CLAUSES + 1), "we switched to pnpm") == UNRELATED
 
 
 def test_search_words_name_what_a_statement_could_replace():

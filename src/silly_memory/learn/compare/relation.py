@@ -10,6 +10,7 @@ __all__ = ["CONFLICTS", "REPEATS", "REPLACES", "UNRELATED", "relate", "search_wo
 
 # A longer text makes many claims, and no single statement replaces or repeats them all.
 LONGEST = 600
+MOST_CLAUSES = 8
 # A change that is this close in meaning to an older fact is worth a look, whatever its words.
 CLOSE = 0.7
 
@@ -21,6 +22,8 @@ def relate(old: str, new: str, similarity: float | None = None) -> str:
     if max(len(old), len(new)) > LONGEST:
         return UNRELATED
     before, after = analyse(old), analyse(new)
+    if max(len(before.clauses), len(after.clauses)) > MOST_CLAUSES:
+        return UNRELATED
     if repeat.repeats(before, after):
         return REPEATS
     if after.doubtful or after.additive:
