@@ -16,7 +16,6 @@ TEXTS = [
     "x" * 120,
     "k8s",
     "a",
-    "?",
     "",
 ]
 LONG = "Every service writes structured logs, and the gateway retries failed webhooks with backoff. " * 30

@@ -33,9 +33,8 @@ class FastEmbed:
 
     @staticmethod
     def find(weights: str) -> str | None:
-        cache = os.environ.get("FASTEMBED_CACHE_PATH") or os.path.join(
-            os.environ.get("TMPDIR", "/tmp"), "fastembed_cache"
-        )
+        # Not fastembed's default cache: that is in /tmp, where anyone could put a model.
+        cache = os.environ.get("FASTEMBED_CACHE_PATH") or weights
         return _copy(os.path.join(weights, f"{MODEL}-onnx"), cache, f"qdrant/{MODEL}-onnx", "model.onnx")
 
     def encode(self, texts: Sequence[str]) -> list[Sequence[float]]:

@@ -8,7 +8,6 @@ from silly_memory.store import events, team
 from silly_memory.store.bank import Bank
 from silly_memory.store.database import IN_MEMORY
 from silly_memory.store.fact import key
-from silly_memory.store.home import Store
 from silly_memory.store.index import FactIndex
 
 TYPE_CHECKING = False
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from silly_memory.recall.hits import Hit
+    from silly_memory.store.home import Store
     from silly_memory.store.project import Project
     from silly_memory.store.search import Filter
 
@@ -51,7 +51,7 @@ def find(
 
 def _facts(project: Project, request: Request, everywhere: bool) -> list[Hit]:
     stores = [store for store in (project.home.stores() if everywhere else project.readable_stores()) if store.exists()]
-    ranked = rank.facts(project.home, [*(Bank(store).read() for store in stores), *_team(project.root)], request)
+    ranked = rank.facts(project.home, [*(Bank(store).read() for store in stores), *_team(project)], request)
     if not any(one.relevance >= REMOTE or one.why.get("words") for one in ranked):
         return []
     found: dict[tuple[str, str], Hit] = {}
@@ -63,12 +63,12 @@ def _facts(project: Project, request: Request, everywhere: bool) -> list[Hit]:
     return list(found.values())[: request.limit]
 
 
-def _team(root: str) -> list[FactIndex]:
+def _team(project: Project) -> list[FactIndex]:
     """The repository's team file is small and changes with git, so its index is made for each query."""
-    facts = team.facts(root)
+    facts = team.facts(project.root)
     if not facts:
         return []
-    store = Store(team.SCOPE)
+    store = project.home.store(team.SCOPE)  # never on disk
     store.scope = team.SCOPE
     index = FactIndex(store, IN_MEMORY, wait=0)
     index.build()

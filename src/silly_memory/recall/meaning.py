@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from silly_memory.store.home import Home
     from silly_memory.store.index import FactIndex
 
-LONGEST_ENCODED = 400  # characters of a query; without numpy, about two seconds
+LONGEST_ENCODED = 300  # characters of a query; without numpy, two seconds of English
 SPARE = 30
 
 

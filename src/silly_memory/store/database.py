@@ -23,6 +23,11 @@ class DamagedIndexError(SillyMemoryError):
     """The index could not be read and has been dropped."""
 
 
+def plain(text: str) -> str:
+    """Text in one case and spacing, also as an SQL function: SQLite's own `lower` knows only ASCII."""
+    return " ".join(text.casefold().split())
+
+
 class Database:
     """`version` stands for the schema and for how terms are made: a file with another one reads as empty."""
 
@@ -38,6 +43,7 @@ class Database:
         if self._connection is None:
             self._connection = sqlite3.connect(self.path, timeout=self.wait, isolation_level=None)
             self._connection.execute("PRAGMA synchronous = OFF")
+            self._connection.create_function("plain", 1, plain)
         return self._connection
 
     def is_built(self) -> bool:

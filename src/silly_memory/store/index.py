@@ -96,8 +96,8 @@ class FactIndex:
     def containing(self, text: str, limit: int, only: Filter | None = None) -> list[Fact]:
         """Facts that hold this very phrase, in any case, newest first."""
         where, values = _where(only, RECALLED)
-        test = search.holding(self.database, "text || tail || ' ' || detail", text)
-        return self._select(f"WHERE {where} AND {test} ORDER BY created DESC LIMIT ?", [*values, limit])
+        test = "instr(plain(text || tail || ' ' || detail), plain(?))"
+        return self._select(f"WHERE {where} AND {test} ORDER BY created DESC LIMIT ?", [*values, text, limit])
 
     def digests(self, statuses: Sequence[str], only: Filter | None = None) -> set[str]:
         """The digests of the facts' texts, which their vectors are kept under."""

@@ -54,13 +54,6 @@ def padded(terms: list[str]) -> str:
     return f" {' '.join(terms)} "
 
 
-def holding(database: Database, column: str, phrase: str) -> str:
-    """An SQL test for `phrase` in any case and spacing. SQLite's own `lower` knows only ASCII."""
-    wanted = " ".join(phrase.casefold().split())
-    database.connection.create_function("holds_phrase", 1, lambda text: wanted in " ".join(text.casefold().split()))
-    return f"holds_phrase({column})"
-
-
 def _quoted(term: str) -> str:
     return '"' + term.replace('"', '""') + '"'
 
@@ -71,7 +64,7 @@ class Search:
         self.table = table
 
     def uses_fts(self) -> bool:
-        listed = "SELECT 1 FROM sqlite_master WHERE name = ?"
+        listed = "SELECT 1 FROM sqlite_master WHERE name = ? AND sqlite_compileoption_used('ENABLE_FTS5')"
         return wants_fts() and bool(self.database.rows(listed, [f"{self.table}_fts"]))
 
     def size(self) -> int:

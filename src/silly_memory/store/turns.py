@@ -159,8 +159,8 @@ class TurnIndex:
 
     def containing(self, text: str, limit: int, only: Filter | None = None) -> list[Turn]:
         where, values = _where(only)
-        test = search.holding(self.database, "text", text)
-        return self._select(f"WHERE {where} AND {test} ORDER BY at DESC LIMIT ?", [*values, limit])
+        test = "instr(plain(text), plain(?))"
+        return self._select(f"WHERE {where} AND {test} ORDER BY at DESC LIMIT ?", [*values, text, limit])
 
 
 def _row(event: Record, part: str) -> list[object]:

@@ -1,0 +1,35 @@
+"""Filling a project's stores, and asking them."""
+
+import time
+
+from silly_memory.recall.find import find
+from silly_memory.store import events, files, jsonl
+from silly_memory.store.bank import Bank
+from silly_memory.store.fact import Fact, day
+
+
+def remember(store, *texts, **fields):
+    said = {"origin": "explicit", "score": 1.0, "created": time.time(), "date": day(), **fields}
+    return Bank(store).change(lambda edit: [edit.add(Fact(text=text, **said)) for text in texts])
+
+
+def converse(project, *texts, session="s1", at=None, tool="claude-code", speakers=("user", "assistant")):
+    """File turns as history. The speakers take turns."""
+    start = at or time.time() - 600
+    turns = [
+        events.new("reply", tool, session, text=text, speaker=speakers[n % len(speakers)], at=start + n)
+        for n, text in enumerate(texts)
+    ]
+    path = project.store.file("events", f"{day()}.jsonl")
+    files.write(path, files.read_bytes(path) + jsonl.dump(turns))
+    return [turn["id"] for turn in turns]
+
+
+def texts(project, query, **options):
+    return [hit["text"] for hit in find(project, query, **options)]
+
+
+def notices(project, query, **options):
+    said = []
+    find(project, query, notice=said.append, **options)
+    return " ".join(said)

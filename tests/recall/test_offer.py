@@ -1,0 +1,92 @@
+import json
+from pathlib import Path
+from statistics import mean
+
+import pytest
+
+from silly_memory.recall import related, vectors
+from silly_memory.recall.offer import offers
+from silly_memory.store import lookup, terms
+from tests.embed.support import give_weights
+from tests.recall.support import remember, texts
+
+DATA = Path(__file__).with_name("data")
+
+
+def load(project, prefix=""):
+    remember(project.store, *(DATA / f"{prefix}facts.txt").read_text(encoding="utf-8").splitlines())
+    return [json.loads(line) for line in (DATA / f"{prefix}cases.jsonl").read_text().splitlines()]
+
+
+def offered(project, prompt, seen=()):
+    return [fact.text for fact in offers(lookup.indexes(project), prompt, seen)]
+
+
+def answers(case, found):
+    return any(wanted in text for wanted in case["expect"] for text in found)
+
+
+@pytest.mark.parametrize("prefix", ["", "second-"])
+def test_work_brings_up_its_fact_and_other_talk_nothing(project, prefix):
+    cases = load(project, prefix)
+    assert mean(answers(case, offered(project, case["query"])) for case in cases if case["style"] == "task") >= 0.55
+    assert mean(bool(offered(project, case["query"])) for case in cases if case["style"] == "none") <= 0.1
+
+
+@pytest.mark.parametrize("prefix", ["", "second-"])
+def test_recall_answers_most_cases(project, home, prefix):
+    pytest.importorskip("numpy", reason="embedding the cases takes minutes without numpy")
+    cases = [case for case in load(project, prefix) if case["expect"]]
+    give_weights(home)
+    vectors.embed_pending(home, [project.store])
+    assert mean(answers(case, texts(project, case["query"], limit=5)) for case in cases) >= 0.85
+
+
+@pytest.mark.parametrize("prompt", ["", "  ", "?", "undo that", "same error", "ok go ahead", "周五", "\0" * 5000])
+def test_small_talk_brings_up_nothing(project, prompt):
+    load(project)
+    assert offered(project, prompt) == []
+
+
+def test_one_identifier_is_enough(project):
+    load(project)
+    assert offered(project, "E4102") == ["Error E4102 means that the clinic's licence has lapsed."]
+
+
+def test_what_was_seen_is_not_replaced_by_something_worse(project):
+    load(project)
+    prompt = "add a csv export for the stock list"
+    seen = {fact.id for fact in offers(lookup.indexes(project), prompt, ())}
+    assert seen
+    assert offered(project, prompt, seen) == []
+
+
+def test_at_most_three_and_only_active_facts(project):
+    load(project)
+    remember(project.store, *(f"Kafka partition rebalance rule {n}" for n in range(5)))
+    remember(project.store, "Zookeeper quorum needs five nodes", status="candidate")
+    assert len(offered(project, "tune the kafka partition rebalance")) == 3
+    assert offered(project, "grow the zookeeper quorum") == []
+
+
+def test_the_request_after_a_long_paste_still_counts(project):
+    load(project)
+    assert "Meilisearch" in offered(project, "at frame 12\n" * 9000 + "so reindex meilisearch")[0]
+
+
+def test_a_new_project_with_one_fact_can_offer_it(project):
+    remember(project.store, "Staging listens on port 8443")
+    assert offered(project, "point the smoke test at the staging port") == ["Staging listens on port 8443"]
+    assert offers([], "point the smoke test at the staging port", ()) == []
+
+
+def test_every_term_of_the_table_can_be_looked_up():
+    lines = (Path(related.__file__).parent.parent / "weights" / "related-words.txt").read_text().splitlines()
+    assert all(related.is_english(line.split()[0]) for line in [*lines[::7], lines[-1]])
+    assert [related.related(term) for term in ("", "zzzzz", "部署")] == [{}] * 3
+
+
+def test_the_table_is_in_todays_terms():
+    (buy,), (purchase,), (house,), (schema,) = map(terms.of, ("bought", "purchases", "houses", "schemas"))
+    assert related.related(buy)[purchase] > 0.3
+    assert related.rarity(house) < related.rarity(schema)
