@@ -34,7 +34,7 @@ def _turns(path: Path, session: str) -> Iterator[Turn]:
     columns = ("type", "time_created", "data")
     for kind, created, data in foreign.rows(path, "session_message", columns, "seq", session_id=session):
         if kind in (USER, ASSISTANT):
-            message = next(jsonl.parse([data]), {})
+            message = next(jsonl.parse([str(data).encode()]), {})
             text = unquoted(string(message, "text")) if kind == USER else text_of(message.get("content"))
             # A fork gives its copies of messages new ids, but keeps their times.
             yield Turn(session, kind, text, moment(created), f"{kind} {created} {len(text)}")

@@ -29,7 +29,7 @@ def numbered(path: Path) -> Iterator[tuple[int, Record | None]]:
                 while line and not line.endswith(b"\n"):
                     line = file.readline(LONGEST_LINE)
                 yield number, None
-            elif line.removeprefix(codecs.BOM_UTF8).strip():
+            elif line := line.removeprefix(codecs.BOM_UTF8).strip():
                 yield number, next(jsonl.parse([line]), None)
 
 
