@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from silly_memory.setup.bundles import unpack
-from silly_memory.store import events
+from silly_memory.store import events, unrecorded
 from silly_memory.store.home import Home
 from tests.setup.people import Person
 from tests.support import files_holding, shared
@@ -105,7 +105,9 @@ def test_everything_moves_to_an_empty_machine(old, new):
     old.add("I like tabs", scope="global")
     old.store().write("A picture", "memory-bank/files/plan.png")
     events.keep(old.store().store, [events.new("prompt", "codex", "s1", text="why is the pangolin slow?")])
+    unrecorded.add(Home(str(old.home)), "private-session")
     done = move(old, new)
+    assert [path.name for path in (new.home / "unrecorded").iterdir()] == ["private-session"]
     assert (done["facts"]["added"], done["projects"], done["snapshot"]) == (2, [str(new.app)], None)
     assert (new.store().state(), new.global_store().state()) == (old.store().state(), old.global_store().state())
     assert new.store().read("memory-bank/files/plan.png") == "A picture"

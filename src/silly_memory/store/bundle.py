@@ -18,6 +18,7 @@ from silly_memory.store.merge import LOCK_SECONDS, refresh
 SCHEMA = "silly-memory-export/v"
 MANIFEST = "manifest.json"
 CONFIG, NAMES = "config.json", "name-normalization.md"
+UNRECORDED = "unrecorded"  # sessions that ingest must skip, wherever their transcripts go
 BANK_FILES = (".format", ".meta.json", "off", layout.ARCHIVE, layout.CANDIDATES, layout.LEDGER, "line-ids.json")
 HISTORY_FILES = ("sessions.jsonl", "observations.md", "events.jsonl")
 
@@ -39,7 +40,7 @@ def write(home: Home, stores: list[Store], path: str, banks_only: bool = False) 
 
 
 def _members(home: Home, stores: list[Store], banks_only: bool) -> Iterator[tuple[str, bytes]]:
-    for name in (CONFIG, NAMES):
+    for name in (CONFIG, NAMES, *(f"{UNRECORDED}/{each}" for each in files.names(home.file(UNRECORDED)))):
         if os.path.isfile(home.file(name)):
             yield name, files.read_bytes(home.file(name))
     for store in sorted(stores, key=lambda store: (store.id != GLOBAL, store.id)):

@@ -24,6 +24,8 @@ def changes(home: Home, other: Home) -> jsonl.Record:
 def apply(home: Home, other: Home, wanted: jsonl.Record) -> None:
     for name, value in wanted.items():
         home.settings.save(name, value)
+    for name in files.names(other.file(bundle.UNRECORDED)):
+        files.write(home.file(bundle.UNRECORDED, name), "", durable=False)
     known = set(files.read_bytes(home.file(bundle.NAMES)).splitlines())
     if names := [line for line in files.read_bytes(other.file(bundle.NAMES)).splitlines() if line not in known]:
         files.append(home.file(bundle.NAMES), b"\n".join([*names, b""]))

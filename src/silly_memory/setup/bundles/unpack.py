@@ -91,7 +91,8 @@ def _verify(manifest: jsonl.Record, digests: dict[str, str]) -> None:
 
 def _opened(other: Home) -> Home:
     """Whatever would stop the merge half way stops it here."""
-    for name in files.names(other.path):
+    files.remove(other.file(bundle.UNRECORDED, ".meta.json"))  # or it would pass for a store
+    for name in sorted(set(files.names(other.path)) - {bundle.UNRECORDED}):
         store = other.store(name)
         if store.exists() and name != GLOBAL and not is_store_id(name):
             shutil.rmtree(store.path)

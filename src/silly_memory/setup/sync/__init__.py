@@ -67,17 +67,18 @@ def _round(home: Home, remote: Remote, scratch: Home, on_loss: str, done: Synced
     pairs = [(store, scratch.store(folder_name(store))) for store in stores]
     copies = list({copy.id: copy for _, copy in pairs}.values())
     fetched = tree.lay_out(remote, scratch, copies)
-    sent: Counter[str] = Counter()
+    ours, sent = {store.id: _read(store) for store in stores}, Counter[str]()
     for store, copy in pairs:
-        plan = _guarded(Plan(Scan(copy, copy=True), tree.shareable(_read(store))), store, "in the remote", on_loss)
-        writing.apply(plan)
+        plan = Plan(Scan(copy, copy=True), tree.shareable(ours[store.id]))
+        writing.apply(_guarded(plan, store, "in the remote", on_loss))
         sent.update(plan.tally())
-    for store, copy in pairs if on_loss != ALLOW else ():
-        _guarded(Plan(_read(store), Scan(copy, copy=True)), store, "here", on_loss)
+    merged = {copy.id: Scan(copy, copy=True) for copy in copies}
+    for store, copy in pairs:
+        _guarded(Plan(ours[store.id], merged[copy.id]), store, "here", on_loss)
     remote.push(tree.changes(fetched, copies))
     done.sent.update(sent)
     for store, copy in pairs:
-        done.received.update(_receive(store, copy, on_loss))
+        done.received.update(_receive(store, merged[copy.id], on_loss))
 
 
 def _read(store: Store) -> Scan:
@@ -85,9 +86,9 @@ def _read(store: Store) -> Scan:
         return settled(store)
 
 
-def _receive(store: Store, copy: Store, on_loss: str) -> Counter[str]:
+def _receive(store: Store, theirs: Scan, on_loss: str) -> Counter[str]:
     with store.lock(LOCK_SECONDS):
-        plan = _guarded(Plan(settled(store), Scan(copy, copy=True)), store, "here", on_loss)
+        plan = _guarded(Plan(settled(store), theirs), store, "here", on_loss)
         writing.apply(plan)
         refresh(store)
     if plan.brings_deletions():

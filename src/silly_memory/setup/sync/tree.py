@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from copy import copy as duplicate
 
 from silly_memory.errors import SillyMemoryError
 from silly_memory.setup.sync.remote import Remote
@@ -69,7 +70,7 @@ def _check_sizes(sizes: dict[str, int]) -> None:
 
 def shareable(scan: Scan) -> Scan:
     """`scan` without candidates, rejected ones and their records, or files whose names cannot travel."""
-    records = [*scan.history, *scan.records]
+    scan, records = duplicate(scan), [*scan.history, *scan.records]
     public = {
         record["id"] for record in records if record.get("status") in (*LIVE, "replaced") or "tombstone" in record
     }
