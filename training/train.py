@@ -27,6 +27,7 @@ from silly_memory.learn.extract.words import plain_words
 from training.corpus import HERE, Prompt, training_prompts
 
 FOLDS = 5
+JOINTS = (" because ", ", so ", " and ", " but ", ", ", " since ", " when ", " if ", ", which means ")
 REBUKE = re.compile(r"\b(?:stop|quit|keep \w+ing|again|forget)\b|, not ", re.IGNORECASE)
 LOOSER_GROUPS = {"stem": 1.5, "opens": 1.5, "place": 1.5, "lead": 1.5}
 
@@ -48,26 +49,32 @@ class Recipe:
 
 
 def clause_examples(prompts: list[Prompt]) -> Iterator[Example]:
-    """Each prompt as written, and among unrelated requests, so that standing alone is no sign of lasting."""
+    """Each prompt as written, among unrelated requests, and run on, so that its length is no sign of lasting."""
     asides = [prompt.text for prompt in prompts if not prompt.labels and _is_one_short_line(prompt.text)]
+    pool = [text for text in asides if [clause.mood for clause in clauses(own_lines(text))] == ["statement"]]
+    remarks = set(pool)
     for number, prompt in enumerate(prompts):
-        yield from _clauses_of(prompt, number, prompt.text)
+        yield from _clauses_of(prompt, number, prompt.text, as_written=True)
+        rng = random.Random(prompt.text)
         if "\n" not in prompt.text:
-            rng = random.Random(prompt.text)
             parts = [*rng.sample(asides, rng.randrange(3)), prompt.text, *rng.sample(asides, rng.randrange(1, 3))]
-            yield from _clauses_of(prompt, number, " ".join(part + "." * (part[-1] not in ".?!") for part in parts))
+            among = " ".join(part + "." * (part[-1] not in ".?!") for part in parts)
+            yield from _clauses_of(prompt, number, among, as_written=False)
+        if prompt.text in remarks:
+            run_on = prompt.text + "".join(rng.choice(JOINTS) + rng.choice(pool) for _ in range(rng.randrange(1, 3)))
+            yield from _clauses_of(Prompt(run_on, ()), number, run_on, as_written=False)
 
 
 def _is_one_short_line(text: str) -> bool:
     return len(text) < 90 and text[0].isalpha() and not {"\n", ":"}.intersection(text)
 
 
-def _clauses_of(prompt: Prompt, number: int, text: str) -> Iterator[Example]:
+def _clauses_of(prompt: Prompt, number: int, text: str, as_written: bool) -> Iterator[Example]:
     found = clauses(own_lines(text))
     for at in eligible(found):
         lasting = prompt.verdict(found[at].text)
         if lasting is not None and found[at].text in prompt.text:
-            yield Example(frozenset(features(found, at)), lasting, number, text == prompt.text)
+            yield Example(frozenset(features(found, at)), lasting, number, as_written)
 
 
 def sentence_examples(prompts: list[Prompt]) -> Iterator[Example]:
@@ -79,8 +86,8 @@ def sentence_examples(prompts: list[Prompt]) -> Iterator[Example]:
 
 
 RECIPES = {
-    "learn-clauses": Recipe(clause_examples, l1_ratio=0, looseness=0.15, false_alarms=0.033),
-    "learn-hint": Recipe(sentence_examples, l1_ratio=1, looseness=0.7, false_alarms=0.03),
+    "learn-clauses": Recipe(clause_examples, l1_ratio=0, looseness=15, false_alarms=0.033),
+    "learn-hint": Recipe(sentence_examples, l1_ratio=1, looseness=5, false_alarms=0.03),
 }
 
 
@@ -98,7 +105,9 @@ def fit(examples: list[Example], looseness: float, l1_ratio: int = 0) -> Model:
     seen = Counter(name for _, name in {(example.prompt, name) for example in examples for name in example.features})
     value = {name: LOOSER_GROUPS.get(name.partition(":")[0], 1.0) for name, count in seen.items() if count > 1}
     vectorizer = DictVectorizer()
-    rows = vectorizer.fit_transform({n: value[n] for n in sorted(e.features) if n in value} for e in examples)
+    rows = vectorizer.fit_transform(
+        {n: value[n] / len(e.features) ** 0.5 for n in sorted(e.features) if n in value} for e in examples
+    )
     rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
     solver = "liblinear" if l1_ratio else "lbfgs"
     model = LogisticRegression(C=looseness, l1_ratio=l1_ratio, solver=solver, max_iter=1000, random_state=0)
@@ -148,7 +157,7 @@ def kinds(prompts: list[Prompt]) -> bytes:
         Example(frozenset(kind_features(label.text, plain_words(label.text))), label.kind, number)
         for number, label in enumerate(labels)
     ]
-    return packed(fit(examples, looseness=1.0), sorted({label.kind for label in labels}))
+    return packed(fit(examples, looseness=15), sorted({label.kind for label in labels}))
 
 
 def main() -> None:

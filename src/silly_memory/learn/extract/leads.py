@@ -9,10 +9,10 @@ ASIDES = (
     r"|just so (?:you|u) know"
 )
 _FILLER = (
-    r"and|but|so|because|since|also|oh|ok(?:ay)?|k|alright|well|hey(?: all)?|hi|hm+|ugh|argh|ah|um|yes|yeah|yep"
-    r"|nope|nah|honestly|dude|actually|wait|sorry|thanks|thank you|thx|cool|lol|then|now(?! that)|however|plus|turns out"
-    r"|for what it'?s worth|long story short|in the end|in case it matters|i (?:forgot to|should have) (?:say|mention\w*)"
-    r"|no(?= (?:no|we|i|it|it's|its|dont|don't|use|the|that|thats|that's|you)\b)"
+    r"and|but|so|because|since|also|oh|ok(?:ay)?|k|alright|well|hey(?: all)?|hi|hm+|ugh|argh|ah|um|yes|yeah|yep|nope"
+    r"|nah|honestly|dude|actually|wait|sorry|thanks|thank you|thx|cool|lol|then|now(?! that)|however|plus|turns out"
+    r"|for what it'?s worth|long story short|in the end|in case it matters|i forgot to (?:say|mention)"
+    r"|i should have (?:said|mentioned)|no(?= (?:no|we|i|it|it's|its|dont|don't|use|the|that|thats|that's|you)\b)"
 )
 _REMINDER = (
     r"(?:please |just )?(?:note|remember|keep in mind|bear in mind|be aware)(?: that)?(?! (?:to|for)\b)|just fyi"

@@ -23,6 +23,7 @@ MOST_STATEMENTS = 5
 DOUBT = 1.2  # a clause that scores up to this far below 0 is a candidate
 _ASKED_FOR = 2  # added after "make a rule that" and the like
 _USUAL_CLAUSES = 5
+_USUAL_WORDS = 16
 _CORRECTS = word_set("no nope wrong correction quite told")
 _CORRECTABLE = word_set("fact convention decision")
 
@@ -39,7 +40,9 @@ def extract(prompt: str, said_on: date) -> list[Statement]:
 
 
 def _score(found: list[Clause], at: int) -> float:
-    return table("learn-clauses").scores(features(found, at))["lasting"] + _ASKED_FOR * found[at].ordered
+    """People state a lasting point briefly. A long clause is mostly reasoning about the job in hand."""
+    rambling = max(len(found[at].words) - _USUAL_WORDS, 0) / 8
+    return table("learn-clauses").scores(features(found, at))["lasting"] + _ASKED_FOR * found[at].ordered - rambling
 
 
 def _statement(clause: Clause, score: float, said_on: date) -> Statement:

@@ -107,7 +107,7 @@ def _outside_pastes(paragraphs: list[list[str]]) -> list[list[str]]:
     """Drop what follows "she wrote:" or "I get this error:". Only a last paragraph can be the user's again."""
     for number, paragraph in enumerate(paragraphs):
         for at, line in enumerate(paragraph):
-            introduction = _INTRODUCES_A_PASTE.search(line)
+            introduction = _INTRODUCES_A_PASTE.search(line) if ":" in line or len(line) < 80 else None
             if introduction:
                 begun = bool(line[introduction.end() :].strip() or paragraph[at + 1 :])
                 after = paragraphs[number + 2 - begun :][-1:]

@@ -10,7 +10,7 @@ from silly_memory import resources
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Collection
 
 
 class Table:
@@ -23,13 +23,11 @@ class Table:
         columns = [signed[start : start + len(names)].tolist() for start in range(0, len(signed), len(names))]
         self._outcomes = list(zip(outcomes, biases, columns))
 
-    def scores(self, features: Iterable[str]) -> dict[str, float]:
-        """The log odds of each outcome. Unknown features count for nothing."""
+    def scores(self, features: Collection[str]) -> dict[str, float]:
+        """The log odds of each outcome. Each feature counts for less the more there are, known or not."""
         places = [place for place in map(self._places.get, features) if place is not None]
-        return {
-            outcome: bias + self._scale * sum(map(column.__getitem__, places))
-            for outcome, bias, column in self._outcomes
-        }
+        scale = self._scale / len(features) ** 0.5
+        return {name: bias + scale * sum(map(column.__getitem__, places)) for name, bias, column in self._outcomes}
 
 
 _loaded: dict[str, Table] = {}

@@ -22,9 +22,10 @@ _ONE_OFF = re.compile(
     re.IGNORECASE,
 )
 _NOT_ASSERTED = re.compile(
-    r"\b(?:might|maybe|perhaps|i wish|(?:thinking|wondering) (?:about|of|if|we)|considering|leaning|not sure yet|someday"
-    r"|for (?:example|instance)|in the example|scenario|suppose|imagine|pretend|used to (?!be\b)|my (?:last|old) (?:job|company)"
-    r"|i (?:read|heard) (?:that|somewhere)|(?<!\bi )(?<!\bwe )(?:thinks|claims|told me|(?:says|said) (?:we|you|to|that)))\b",
+    r"\b(?:might|maybe|perhaps|i wish|(?:thinking|wondering) (?:about|of|if|we)|considering|leaning|not sure yet"
+    r"|someday|for (?:example|instance)|in the example|scenario|suppose|imagine|pretend|(?:we|i) used to"
+    r"|my (?:last|old) (?:job|company)|i (?:read|heard) (?:that|somewhere)"
+    r"|(?<!\bi )(?<!\bwe )(?:thinks|claims|told me|(?:says|said) (?:we|you|to|that)))\b",
     re.IGNORECASE,
 )
 # Common in the languages that are written with the same letters as English, and not in English.
