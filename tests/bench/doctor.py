@@ -1,4 +1,4 @@
-"""Cold `status` and `doctor` against a bare Python start, with five tools wired: `python -m tests.bench.doctor [FILE]`."""
+"""Cold `status` and `doctor` against a bare start, with five tools: `python -m tests.bench.doctor [FILE]`."""
 
 import statistics
 import sys

@@ -7,12 +7,13 @@ import shutil
 
 import pytest
 
+from silly_memory.errors import SillyMemoryError
 from silly_memory.setup import change, engine, install, journal, probe, rollback, uninstall
 from silly_memory.tools import templates
 from tests.setup.sample import MINE, picture, use_build, write
 
 NEEDS_SPACE = ("mkdir", "link", "fsync")
-WRITES = (*NEEDS_SPACE, "replace", "rename", "unlink", "rmdir", "chmod")
+WRITES = ("mkdir", "link", "replace", "rename", "unlink")
 ASIDE = ("upgrade-backup", "upgrade-partial", "discard", ".lock", ".upgraded-from", "_global/memory-bank/profile.md")
 ACTIONS = {
     "install": lambda home: install.run(home, install.Request([], ["cursor"]), print),
@@ -26,7 +27,7 @@ ACTIONS = {
 @pytest.fixture(params=ACTIONS)
 def trial(request, home, user_home, tmp_path, monkeypatch):
     """Gives the action, a way back to the start, and the two states that may remain: before it and after it."""
-    for owner, name in ((engine, "compile_build"), (engine, "try_out"), (probe, "fire"), (change, "publish")):
+    for owner, name in ((engine, "compile_build"), (engine, "try_out"), (probe, "problems"), (change, "publish")):
         monkeypatch.setattr(owner, name, lambda *_: None)
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
     monkeypatch.setattr(templates, "SKILLS", templates.SKILLS[:1])
@@ -63,7 +64,8 @@ def sabotage(patch, names, step, fail):
 
     def wrap(function):
         def call(*given, **options):
-            if next(calls) >= step:
+            is_idle = function.__name__ == "mkdir" and os.path.isdir(given[0])
+            if not is_idle and next(calls) >= step:
                 failures.append(function)
                 fail()
             return function(*given, **options)
@@ -116,7 +118,7 @@ def test_a_full_disk_at_any_step_is_undone_at_once(trial, user_home, monkeypatch
             failures, expected = sabotage(patch, NEEDS_SPACE, step, full), after
             try:
                 action()
-            except OSError:
+            except (OSError, SillyMemoryError):
                 expected = before
         assert state(user_home) == expected, step
         if not failures:

@@ -300,3 +300,11 @@ def test_version_ones_wiring_is_replaced_not_doubled(cli, home, user_home, setti
     assert not any(os.path.exists(home.file(name)) for name in ("lib/memory_system", "tests", "README.md"))
     assert read(home.file("config.json"))["events_max_lines"] == 5000
     assert (backups_in(user_home)[0] / "VERSION").read_text() == "1.0.0\n"
+
+
+def test_stores_that_version_one_left_are_backed_up_once(cli, home, user_home):
+    write(home.global_store.file("memory-bank", "conventions.md"), "- Commits are signed\n")
+    cli("install")
+    cli("install")
+    (backup,) = backups_in(user_home)
+    assert (backup / "_global/memory-bank/conventions.md").read_text() == "- Commits are signed\n"

@@ -94,6 +94,13 @@ def test_an_edited_entry_of_ours_stops_it(cli, home, user_home, upgrade):
     assert running(home) == "b"
 
 
+def test_an_edited_shell_block_stops_it(cli, user_home, upgrade):
+    zshrc = write(user_home / ".zshrc", "")
+    upgrade("b", "--shell")
+    write(zshrc, zshrc.read_text().replace("if [", "alias m=memory\nif ["))
+    assert str(zshrc) in cli("rollback", "--confirm", check=False).err
+
+
 def test_a_rule_edited_before_the_upgrade_is_simply_the_users(cli, user_home, upgrade):
     rule = write(user_home / ".claude/rules/memory-recall.md", "Edited\n")
     upgrade()

@@ -92,6 +92,8 @@ def take(home: Home, target: str, wiring: jsonl.Record, stores_held: bool = Fals
         if damage := Backup(0, partial).damage():
             raise SillyMemoryError(f"the backup failed, and nothing was changed: {damage}")
         os.rename(partial, target)
+    except OSError as error:
+        raise SillyMemoryError(f"the backup failed, and nothing was changed: {error}") from None
     finally:
         shutil.rmtree(partial, ignore_errors=True)
 

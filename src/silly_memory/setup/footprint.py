@@ -10,7 +10,7 @@ from silly_memory.errors import SillyMemoryError
 from silly_memory.setup import hook_settings, manifest, shell
 from silly_memory.setup.hook_settings import Fragment
 from silly_memory.setup.manifest import EDITABLE, Manifest
-from silly_memory.setup.plan import Plan, digest, is_writable, missing_folders, mode_of, on_disk
+from silly_memory.setup.plan import Plan, digest, is_writable, missing_folders, mode_of
 from silly_memory.store import files, jsonl
 from silly_memory.store.home import Home
 from silly_memory.tools import templates
@@ -22,6 +22,10 @@ class OwnFile:
     tool: str
     text: str
     mode: int | None = None
+
+    @property
+    def data(self) -> bytes:
+        return self.text.encode(errors="surrogateescape")
 
 
 @dataclass
@@ -62,7 +66,7 @@ def observe(installed: Manifest) -> Footprint:
 
 
 def blocks_on_disk(installed: Manifest) -> dict[str, str]:
-    found = {path: shell.block_in(on_disk(path)) for path in (*installed.blocks, *shell.startup_files().values())}
+    found = {path: shell.block_in(path) for path in (*installed.blocks, *shell.startup_files().values())}
     return {path: block for path, block in found.items() if block}
 
 
@@ -75,25 +79,23 @@ def converge(plan: Plan, installed: Manifest, wanted: Footprint) -> Manifest:
     fragments = _put_fragments(plan, installed, wanted)
     for path in sorted(installed.files.keys() - wanted.files.keys()):
         _remove_file(plan, installed, path, wanted)
-    for path in dict.fromkeys([*wanted.blocks, *blocks_on_disk(installed)]):
-        _put_block(plan, path, wanted.blocks)
+    startup_files = dict.fromkeys([*wanted.blocks, *blocks_on_disk(installed)])
+    blocks = {path: block for path in startup_files if (block := _put_block(plan, path, wanted.blocks))}
     plan.spare_folders.update(installed.folders)
     made = {folder for path in (*owned, *fragments) for folder in missing_folders(path)}
     entries = {path: {"sha256": str(digest(plan.read(path))), "tool": file.tool} for path, file in owned.items()}
     folders = sorted(made.union(filter(os.path.isdir, installed.folders)))
-    blocks = [path for path in wanted.blocks if shell.block_in(plan.read(path))]
     return replace(installed, files=entries, fragments=fragments, blocks=blocks, folders=folders)
 
 
 def _put_file(plan: Plan, installed: Manifest, path: str, file: OwnFile) -> bool:
-    data = file.text.encode(errors="surrogateescape")
-    if plan.read(path) not in (None, data) and not _owned(installed, path):
+    if plan.read(path) not in (None, file.data) and not _owned(installed, path):
         if path.endswith(EDITABLE):
             plan.notes.append(f"Left {path} alone: it has your own text. Delete it and install again to get ours.")
             return False
         if path not in installed.files and not manifest.is_marked(path):
             raise SillyMemoryError(f"{path} belongs to another program; rename it and run again")
-    plan.write(path, data, file.mode)
+    plan.write(path, file.data, file.mode)
     return True
 
 
@@ -126,10 +128,13 @@ def _put_fragments(plan: Plan, installed: Manifest, wanted: Footprint) -> dict[s
     return kept
 
 
-def _put_block(plan: Plan, path: str, blocks: dict[str, str]) -> None:
+def _put_block(plan: Plan, path: str, blocks: dict[str, str]) -> str:
+    """Returns the block that the file will hold. A read-only file is no reason to stop, as hooks need no shell."""
     wanted = next((text for name, text in blocks.items() if os.path.realpath(name) == os.path.realpath(path)), "")
     if not os.path.exists(path) or is_writable(path):
         shell.set_block(plan, path, wanted)
-    elif shell.block_in(on_disk(path)) != wanted:
+        return wanted
+    if shell.block_in(path) != wanted:
         todo = f"add this to it yourself:\n{wanted.rstrip()}" if wanted else "remove our block from it yourself."
         plan.notes.append(f"{path} is read-only; {todo}")
+    return shell.block_in(path)

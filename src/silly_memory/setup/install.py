@@ -16,7 +16,7 @@ from silly_memory.setup.footprint import Footprint
 from silly_memory.setup.manifest import Manifest
 from silly_memory.setup.plan import Content, Plan
 from silly_memory.store import files, layout
-from silly_memory.store.home import Home, network_allowed
+from silly_memory.store.home import FORMAT, Home, network_allowed
 
 MODEL_REMEDY = (
     "install from the full file, or run `memory weights add DIR` or `MEMORY_ALLOW_NETWORK=1 memory weights fetch`"
@@ -50,16 +50,17 @@ def prepare(home: Home, request: Request) -> Installation:
     """Work it all out, writing nothing."""
     change.check_home(home)
     home = Home(home.path)  # settings are read afresh
-    for store in home.stores():
-        store.format()
-    before = manifest.load(home)
+    before, formats = manifest.load(home), [store.format() for store in home.stores()]
     job = Installation(Build.running(), _chosen(home, before, request))
     program = engine.program(home, job.build, engine.site_dirs(home, before.python), request.commands)
     engine.put(job.plan, home, program)
-    _plan_home(job, home, request)
-    job.manifest = replace(
-        footprint.converge(job.plan, job.manifest, _wanted(home, job.manifest)), build=job.build.name
-    )
+    _plan_settings(job, home, request)
+    # Older stores are converted in place, so the first install over them is an upgrade too.
+    is_older = engine.is_version_one(home) or (not before.build and min(formats, default=FORMAT) < FORMAT)
+    if os.path.isdir(home.path) and (request.upgrade or is_older):
+        _plan_backup(job, home, request.from_version)
+    wired = footprint.converge(job.plan, job.manifest, _wanted(home, job.manifest))
+    job.manifest = replace(wired, build=job.build.name)
     record = {manifest.FILE: Content(job.manifest.text().encode())}
     engine.put(job.plan, home, record)
     engine.remove_rest(job.plan, home, {**program, **record}, before.build)
@@ -71,7 +72,7 @@ def _chosen(home: Home, before: Manifest, request: Request) -> Manifest:
     """Tools that are wired stay wired. One that is named moves to the folder that the environment gives it now."""
     names = {*before.tools, *(home.settings["tools"] if request.upgrade or not request.detect else ())}
     if request.tools is None and request.detect and not (request.upgrade and names):
-        names.update(filter(is_present, tools.TOOLS))
+        names.update(filter(_is_present, tools.TOOLS))
     folders = {name: before.wiring(name).folder for name in tools.TOOLS if name in names}
     folders.update({name: tools.load(name).wiring().folder for name in request.tools or ()})
     return replace(
@@ -83,7 +84,7 @@ def _chosen(home: Home, before: Manifest, request: Request) -> Manifest:
     )
 
 
-def is_present(name: str) -> bool:
+def _is_present(name: str) -> bool:
     wiring = tools.load(name).wiring()
     return os.path.isdir(wiring.folder) or bool(shutil.which(wiring.program))
 
@@ -96,17 +97,18 @@ def _wanted(home: Home, chosen: Manifest) -> Footprint:
     return wanted
 
 
-def _plan_home(job: Installation, home: Home, request: Request) -> None:
+def _plan_settings(job: Installation, home: Home, request: Request) -> None:
     mcp = home.settings["mcp"] if request.mcp is None else request.mcp
     no_torch = {"no_torch": True} if request.no_torch else {}
     change.save_settings(job.plan, home, {"tools": list(job.manifest.tools), "mcp": mcp, **no_torch})
     if request.mcp is False:
         change.remove_servers(job.plan, home)
-    # 1.0's stores are converted in place, so installing over it is an upgrade too.
-    if os.path.isdir(home.path) and (request.upgrade or engine.is_version_one(home)):
-        job.backup = backups.upcoming(home)
-        versions = {"from": request.from_version or engine.version(home) or "unknown", "to": __version__}
-        job.plan.write(home.file(change.BANNER), json.dumps({**versions, "backup": job.backup.path}) + "\n")
+
+
+def _plan_backup(job: Installation, home: Home, from_version: str) -> None:
+    job.backup = backups.upcoming(home)
+    versions = {"from": from_version or engine.version(home) or "unknown", "to": __version__}
+    job.plan.write(home.file(change.BANNER), json.dumps({**versions, "backup": job.backup.path}) + "\n")
 
 
 def run(home: Home, request: Request, tell: change.Tell) -> Installation:
@@ -141,9 +143,8 @@ def _apply(home: Home, job: Installation) -> None:
         os.chmod(home.path, 0o700)
         engine.compile_build(home, job.build.name, job.manifest.python)
         engine.try_out(home, "--version")
-        for name in job.manifest.tools if job.backup else ():
-            if problem := probe.fire(home, name, job.manifest.wiring(name)):
-                raise SillyMemoryError(f"the new build does not work in {name}: {problem}")
+        if job.backup and (problems := probe.problems(home, job.manifest, job.manifest.tools)):
+            raise SillyMemoryError(f"the new build does not work: {problems[0]}")
 
 
 def _seed_profile(home: Home, tell: change.Tell) -> None:
@@ -169,6 +170,8 @@ def _add_model(home: Home, job: Installation) -> None:
 
 
 def _copy_model(home: Home, build: Build) -> None:
+    for name in files.names(home.weights, files.TEMPORARY):  # left by a killed install
+        files.remove(os.path.join(home.weights, name))
     model = build.model()
     if model and model != files.read_bytes(weights.path(home.weights)):
         weights.install(home.weights, model)

@@ -31,7 +31,7 @@ class Manifest:
     tools: dict[str, str] = field(default_factory=dict)  # name: the config folder that it was wired in
     files: dict[str, dict[str, str]] = field(default_factory=dict)  # path: {sha256, tool}
     fragments: dict[str, Fragment] = field(default_factory=dict)
-    blocks: list[str] = field(default_factory=list)  # shell start-up files
+    blocks: dict[str, str] = field(default_factory=dict)  # a shell's start-up file: our block in it
     folders: list[str] = field(default_factory=list)  # those that we made
 
     def text(self) -> str:
@@ -52,14 +52,9 @@ def _moved(wiring: Wiring, folder: str) -> Wiring:
         return folder + path.removeprefix(wiring.folder) if path.startswith(wiring.folder + os.sep) else path
 
     old, new = (json.dumps(shlex.quote(shim)) for shim in (wiring.shim, move(wiring.shim)))
-    paths = {
-        "folder": folder,
-        "skills": move(wiring.skills),
-        "shim": move(wiring.shim),
-        "settings": move(wiring.settings),
-    }
     hooks = json.loads(json.dumps(wiring.hooks).replace(old, new))
-    return replace(wiring, **paths, hooks=hooks, files={move(path): name for path, name in wiring.files.items()})  # type: ignore[arg-type]
+    moved = replace(wiring, folder=folder, skills=move(wiring.skills), shim=move(wiring.shim), hooks=hooks)
+    return replace(moved, settings=move(wiring.settings), files={move(p): name for p, name in wiring.files.items()})
 
 
 def programs(wiring: Wiring) -> list[str]:
@@ -107,7 +102,8 @@ def _parse_version_one(record: jsonl.Record) -> Manifest:
 
 def _discover(manifest: Manifest, home: Home, name: str) -> None:
     """Take in wiring that 1.0 left, or whose record was lost, even with the whole home."""
-    wiring, is_listed = manifest.wiring(name), name in home.settings["tools"]
+    wiring = manifest.wiring(name)
+    is_listed = name in home.settings["tools"] or any(path in manifest.files for path in programs(wiring))
     found = [path for path in programs(wiring) if (is_listed and is_marked(path)) or _names(path, home.command)]
     if not found:
         return

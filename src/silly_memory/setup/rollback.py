@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
 
 from silly_memory.errors import SillyMemoryError
-from silly_memory.setup import backups, change, engine, exact, footprint, hook_settings, journal, manifest
+from silly_memory.setup import backups, change, engine, exact, footprint, hook_settings, journal, manifest, shell
 from silly_memory.setup.footprint import Footprint
 from silly_memory.setup.manifest import Manifest
 from silly_memory.setup.plan import Plan
@@ -31,26 +32,33 @@ def prepare(home: Home, target: int | None, is_exact: bool) -> Rollback:
         raise SillyMemoryError(f"{damage}, so the backup is not restored; pick another with --target")
     wanted, then = Footprint.of(backup.journal()["wiring"]), Home(backup.path)
     job, installed = Rollback(backup, engine.version(then), manifest.load(then), Plan()), manifest.load(home)
-    _refuse_edits(installed, job.manifest, wanted)
+    if edited := [*_edited_files(installed, job.manifest, wanted), *_edited_entries(installed, wanted)]:
+        raise SillyMemoryError(f"you changed our part of {edited[0]} after the upgrade; undo that and run again")
     program = engine.installed(then)
     engine.put(job.plan, home, program)
     footprint.converge(job.plan, installed, wanted)
     engine.remove_rest(job.plan, home, program, installed.build)
-    lost = {} if home.settings.stored else then.settings.stored
-    change.save_settings(job.plan, home, {**lost, **{name: then.settings[name] for name in ("tools", "mcp")}})
-    if home.settings["mcp"] and not then.settings["mcp"]:
-        change.remove_servers(job.plan, home)
-    change.leave_projects(job.plan, home, installed.tools.keys() - set(then.settings["tools"]))
-    job.plan.remove(home.file(change.BANNER))
-    if is_exact:
-        job.discard = backups.discard_path(home)
-        exact.restore(job.plan, home, backup)
-    elif engine.is_version_one(then):
-        job.plan.notes.append(
-            "1.0 can read the banks, but not the newer scores or events; --exact brings back its own."
-        )
+    _plan_settings(job.plan, home, then, installed)
+    _plan_memory(job, home, is_exact)
     job.plan.check()
     return job
+
+
+def _plan_settings(plan: Plan, home: Home, then: Home, installed: Manifest) -> None:
+    lost = {} if home.settings.stored else then.settings.stored
+    change.save_settings(plan, home, {**lost, **{name: then.settings[name] for name in ("tools", "mcp")}})
+    if home.settings["mcp"] and not then.settings["mcp"]:
+        change.remove_servers(plan, home)
+    change.leave_projects(plan, home, installed.tools.keys() - set(then.settings["tools"]))
+    plan.remove(home.file(change.BANNER))
+
+
+def _plan_memory(job: Rollback, home: Home, is_exact: bool) -> None:
+    if is_exact:
+        job.discard = backups.discard_path(home)
+        exact.restore(job.plan, home, job.backup)
+    elif engine.is_version_one(Home(job.backup.path)):
+        job.plan.notes.append("1.0 can read the banks, but not the newer scores or events; --exact restores its own.")
 
 
 def _choose(home: Home, target: int | None) -> backups.Backup:
@@ -63,21 +71,25 @@ def _choose(home: Home, target: int | None) -> backups.Backup:
     raise SillyMemoryError(f"there is no backup {target}; choose from {', '.join(str(b.number) for b in found)}")
 
 
-def _refuse_edits(installed: Manifest, earlier: Manifest, wanted: Footprint) -> None:
-    """Stop if the rollback would overwrite what the user has changed in our files or entries since."""
-    edited = []
+def _edited_files(installed: Manifest, earlier: Manifest, wanted: Footprint) -> Iterator[str]:
+    """Where the rollback would overwrite what the user has changed in our files since the upgrade."""
     for path in filter(os.path.isfile, installed.files):
-        restored = path in wanted.files and wanted.files[path].text.encode(errors="surrogateescape")
-        theirs_already = path in earlier.files and not restored
-        edited += [] if installed.owns(path) or theirs_already or restored == files.read_bytes(path) else [path]
+        theirs_already = path in earlier.files and path not in wanted.files
+        restored = wanted.files[path].data if path in wanted.files else None
+        if not (installed.owns(path) or theirs_already or files.read_bytes(path) == restored):
+            yield path
+
+
+def _edited_entries(installed: Manifest, wanted: Footprint) -> Iterator[str]:
+    """The same for our entries in the user's files."""
     for path, fragment in installed.fragments.items():
         known = (fragment.hooks, wanted.fragments.get(path, fragment).hooks)
-        now = hook_settings.ours(path, fragment.shim).items()
-        edited += [path for event, entries in now if all(entries != hooks.get(event) for hooks in known)]
-    if edited:
-        raise SillyMemoryError(
-            f"you changed our part of {edited[0]} after the upgrade; undo or move that, and run again"
-        )
+        for event, entries in hook_settings.ours(path, fragment.shim).items():
+            if entries not in (hooks.get(event) for hooks in known):
+                yield path
+    for path, block in installed.blocks.items():
+        if shell.block_in(path) not in ("", block, wanted.blocks.get(path)):
+            yield path
 
 
 def run(home: Home, target: int | None, is_exact: bool, tell: change.Tell) -> Rollback | None:

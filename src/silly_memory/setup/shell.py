@@ -9,7 +9,7 @@ import shutil
 import sys
 
 from silly_memory.errors import SillyMemoryError
-from silly_memory.setup.plan import Plan
+from silly_memory.setup.plan import Plan, on_disk
 from silly_memory.store.home import Home, user_home
 
 START, END = "# >>> silly-memory >>>", "# <<< silly-memory <<<"
@@ -38,8 +38,8 @@ def block(home: Home) -> str:
     return f"{START}\n{export}if [ -f {helpers} ]; then . {helpers}; fi\n{END}\n"
 
 
-def block_in(data: bytes | None) -> str:
-    found = BLOCK.search(_text(data))
+def block_in(path: str) -> str:
+    found = BLOCK.search(_text(on_disk(path))) if os.path.isfile(path) and os.access(path, os.R_OK) else None
     return found[0] if found else ""
 
 

@@ -48,7 +48,7 @@ def _last_starts(home: Home) -> dict[object, float]:
 
 def hooks(visit: Visit) -> Finding:
     installed, names = manifest.load(visit.home), [tool.NAME for tool in tools.wired(visit.home.settings["tools"])]
-    if problems := [problem for name in names if (problem := probe.fire(visit.home, name, installed.wiring(name)))]:
+    if problems := probe.problems(visit.home, installed, names):
         remedy = f"install again from silly-memory.pyz; {log.path(visit.home)} may say why"
         return Finding(ERROR, listed(problems), remedy, visit.reinstall)
     return Finding(INFO, f"a test event got through from {', '.join(names)}" if names else "none to try")
