@@ -21,14 +21,15 @@ IN_PAGE = {
     "next search": 'timed(() => ($("search").value = "login", drawMatches()))',
     "graph drawn": "timed(drawGraph)",
 }
-TIMED = "(work) => { const start = performance.now(); work(); document.body.offsetHeight; return performance.now() - start }"
+TIMED = "(work) => { const at = performance.now(); work(); document.body.offsetHeight; return performance.now() - at }"
 
 
 def texts(count):
     rng = random.Random(1)
     for number in range(count):
         job, file = f"job_{rng.randrange(count // 5)}", f"src/part_{rng.randrange(count // 10)}.py"
-        yield f"ask {rng.choice(PEOPLE)} before you {rng.choice(VERBS)} the {rng.choice(NOUNS)} of {job} in {file} ({number})"
+        person, verb, noun = map(rng.choice, (PEOPLE, VERBS, NOUNS))
+        yield f"ask {person} before you {verb} the {noun} of {job} in {file} ({number})"
 
 
 def run(count, folder):

@@ -1,3 +1,5 @@
+import json
+import random
 import shutil
 import time
 
@@ -190,3 +192,16 @@ def test_with_nothing_to_read_nothing_is_created(cli, project):
     shutil.rmtree(project.home.path)
     assert cli("ingest").out == "Found nothing to read.\n"
     assert project.home.stores() == []
+
+
+def test_a_folder_of_damaged_transcripts_gives_only_whole_events(cli, project, user_home):
+    rng = random.Random(1)
+    for number in range(40):
+        where = (user_home / "old", project.root, CHAT, f"s{number}", START + 10 * number)
+        written = [WRITERS[tool](*where) for tool in ("claude-code", "codex", "gemini")]
+        for path in (*written, samples.plain(user_home / "plain.jsonl", *where[2:])):
+            records = [samples.mutated(json.loads(line), rng) for line in path.read_text().splitlines()]
+            samples.write(user_home / "damaged" / f"{number}-{path.name}", records)
+    [result] = cli("ingest", user_home / "damaged", "--json").json
+    assert result["turns"] == len(texts(project)) > 20
+    assert cli("ingest", user_home / "damaged", "--json").json[0]["turns"] == 0

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -158,3 +159,10 @@ def test_claude_codes_own_memory_is_found_without_a_path(cli, project, user_home
 def test_the_bank_is_not_read_into_itself(cli, project):
     result = cli("ingest", project.store.file("memory-bank"), check=False)
     assert (result.code, "inside the memory home" in result.err) == (2, True)
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS refuses such names")
+def test_a_file_name_that_is_not_utf8(cli, project, vault):
+    (vault / "updates.md").rename(vault / "caf\udce9.md")
+    cli("ingest", vault)
+    assert listed(cli) == [SUMMARY]

@@ -87,4 +87,12 @@ def opencode(user_home, root, said, session="s1", at=START, parent=None):
     return path
 
 
+def mutated(value, rng):
+    if rng.random() < 0.12:
+        return rng.choice([None, True, -1, 1e400, 10**400, "", "\ud800\0", [], [[]], [None], {}, {"type": []}])
+    if isinstance(value, dict):
+        return {name: mutated(inner, rng) for name, inner in value.items() if rng.random() > 0.03}
+    return [mutated(inner, rng) for inner in value] if isinstance(value, list) else value
+
+
 WRITERS = {"claude-code": claude_code, "codex": codex, "gemini": gemini, "opencode": opencode}

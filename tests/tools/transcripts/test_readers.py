@@ -9,7 +9,7 @@ from silly_memory.errors import SillyMemoryError
 from silly_memory.tools import transcripts
 from tests.support import shared
 from tests.tools.transcripts import samples
-from tests.tools.transcripts.samples import START, WRITERS, claude_record, write
+from tests.tools.transcripts.samples import START, WRITERS, claude_record, mutated, write
 
 each_tool = pytest.mark.parametrize("tool", WRITERS)
 CHAT = [("user", "add the export"), ("assistant", "Added."), ("user", "thanks")]
@@ -163,14 +163,6 @@ def test_another_database_is_refused_by_name(tmp_path):
         database.execute("CREATE TABLE t (a)")
     with pytest.raises(SillyMemoryError, match=r"other\.db .*session_v2"):
         turns(tmp_path / "other.db")
-
-
-def mutated(value, rng):
-    if rng.random() < 0.12:
-        return rng.choice([None, True, -1, 1e400, 10**400, "", "\ud800\0", [], [[]], [None], {}, {"type": []}])
-    if isinstance(value, dict):
-        return {name: mutated(inner, rng) for name, inner in value.items() if rng.random() > 0.03}
-    return [mutated(inner, rng) for inner in value] if isinstance(value, list) else value
 
 
 @pytest.mark.parametrize("tool", ["claude-code", "codex", "gemini", "plain"])

@@ -55,7 +55,7 @@ def copy(project: Project, found: list[Page], stones: list[tombstones.Tombstone]
 def _notes(found: list[Page], stones: list[tombstones.Tombstone], warn: Warn) -> Iterator[tuple[str, str]]:
     deleted = {stone.fingerprint for stone in stones}
     for page in found:
-        file = f"{FOLDER}/{redact(page.name)}"
+        file = f"{FOLDER}/{redact(page.name).encode(errors='replace').decode()}"
         try:
             lines = _as_note(_read(page.source), file)
         except (SillyMemoryError, OSError) as error:
