@@ -1,7 +1,9 @@
 import json
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -63,5 +65,8 @@ def test_a_silent_pipe_does_not_hold_it_up_and_it_creates_nothing(user_home):
     assert list(user_home.iterdir()) == []
 
 
-def test_it_never_fails(user_home):
-    assert badge(user_home, input=b'{"cwd": "a\\u0000b"}') == "memory: ?\n"
+def test_a_locked_index_is_no_failure(project):
+    add(project.store, Fact(text="one"))
+    with closing(sqlite3.connect(project.store.file("memory.sqlite"))) as writer:
+        writer.execute("BEGIN EXCLUSIVE")
+        assert badge(project.root, input=b"") == "memory: ?\n"
