@@ -2,10 +2,14 @@
 
 import os
 import time
+from array import array
+from operator import mul
 from pathlib import Path
+from unittest import mock
 
 from silly_memory.embed import libraries
 from silly_memory.embed.builtin import Builtin
+from silly_memory.embed.packed import ZERO
 from silly_memory.store.home import Home
 from tests.embed.support import CACHE, ONNX, cosine
 
@@ -34,6 +38,28 @@ class Onnx:
         return (total / (total @ total) ** 0.5).tolist()
 
 
+class Multiplied:
+    """The obvious use of big integers, to compare with: 32-bit lanes, and a multiplication for each row."""
+
+    def __init__(self, cells, columns):
+        self.ones = int.from_bytes(b"\1\0\0\0" * columns, "little")
+        self.size = 4 * columns
+        wide = cells.decode("latin-1").encode("utf-32-le")
+        self.rows = [int.from_bytes(wide[at : at + self.size], "little") for at in range(0, len(wide), self.size)]
+
+    def times(self, vector):
+        gain = 4095 / max(map(abs, vector))
+        levels = [round(value * gain) for value in vector]
+        total = sum(map(mul, levels, self.rows)) + (2**31 - ZERO * sum(levels)) * self.ones
+        return array("i", (total ^ self.ones << 31).to_bytes(self.size, "little")), 1 / gain
+
+
+class Multiplying(Builtin):
+    def encode(self, texts):
+        with mock.patch("silly_memory.embed.builtin.Matrix", Multiplied):
+            return super().encode(texts)
+
+
 def timed(encoder, texts):
     start = time.process_time()
     vectors = encoder.encode(texts)
@@ -45,9 +71,15 @@ def main():
     from silly_memory.embed.arrays import Arrays
 
     texts = FACTS.read_text(encoding="utf-8").splitlines()[:6]
-    encoders = {"onnxruntime": Onnx(), "numpy": Arrays(CACHE), "builtin": Builtin(CACHE)}
+    encoders = {
+        "onnxruntime": Onnx(),
+        "numpy": Arrays(CACHE),
+        "builtin": Builtin(CACHE),
+        "multiplying": Multiplying(CACHE),
+    }
     tokens = sum(len(encoders["builtin"].tokenizer.encode(text)) for text in texts)
-    results = {name: min(timed(encoder, texts) for _ in range(RUNS)) for name, encoder in encoders.items()}
+    runs = [{name: timed(encoder, texts) for name, encoder in encoders.items()} for _ in range(RUNS)]
+    results = {name: min(run[name] for run in runs) for name in encoders}
     baseline, reference = results["onnxruntime"]
     print(f"{len(texts)} facts, {tokens} tokens, best CPU time of {RUNS}")
     for name, (seconds, vectors) in results.items():

@@ -27,7 +27,7 @@ def run_embed(args: argparse.Namespace) -> None:
     from silly_memory.runtime.process import model_pass
     from silly_memory.store.project import projects
 
-    project = shared.memory(args).project
+    project = shared.project(args)
     home, progress = project.home, Progress()
     if trouble := encoders.trouble(home):
         shared.note(trouble)

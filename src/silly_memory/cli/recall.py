@@ -65,12 +65,12 @@ def get_options(parser: argparse.ArgumentParser) -> None:
 
 def run_get(args: argparse.Namespace) -> None:
     from silly_memory.recall.expand import expand
+    from silly_memory.recall.use import note_use
 
-    memory = shared.memory(args)
-    found = expand(memory.project, args.id, args.around)
+    project = shared.project(args)
+    found = expand(project, args.id, args.around)
     shared.report(args, found, wording.expanded(found))
-    if found["type"] == "fact":
-        memory.used([found["id"]])
+    note_use(project, [found])
 
 
 def bench_options(parser: argparse.ArgumentParser) -> None:
@@ -82,7 +82,7 @@ def run_bench(args: argparse.Namespace) -> None:
     from silly_memory.recall import cases
     from silly_memory.recall.find import find
 
-    project = shared.memory(args).project
+    project = shared.project(args)
     options = {"within": args.within, "limit": args.limit, "mode": args.mode}
     result = cases.score(cases.read(args.cases), lambda query: find(project, query, **options))
     summary = f"{shared.count(result['cases'], 'case')}: hit@{args.limit} {result['hit_rate']}, MRR {result['mrr']}"

@@ -28,12 +28,13 @@ def is_present(home: Home, name: str) -> bool:
 
 
 def load(home: Home, name: str, threads: int) -> Any:
-    """Import a library. Its arithmetic reads the thread limits once, as it loads."""
+    """Import a library, quietly. It reads these variables once, as it loads."""
     sys.path += [folder for folder in _site_folders(home) if folder not in sys.path]
-    unset = [limit for limit in THREAD_LIMITS if limit not in os.environ]
-    os.environ.update(dict.fromkeys(unset, str(threads)))
+    wanted = {**dict.fromkeys(THREAD_LIMITS, str(threads)), "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
+    unset = {variable: value for variable, value in wanted.items() if variable not in os.environ}
+    os.environ.update(unset)
     try:
         return __import__(name)
     finally:
-        for limit in unset:
-            del os.environ[limit]
+        for variable in unset:
+            del os.environ[variable]

@@ -25,7 +25,7 @@ ASSUMED_COSINE = 0.6  # of a fact that holds every word but has no vector
 BM25_SHARE = PHRASE_BONUS = 0.05
 STANDING_SHARE = 0.1
 RECENT_DAYS = 90
-LEAST_COSINE, LEAST_COVERAGE = 0.15, 0.1
+LEAST_COSINE = LEAST_COVERAGE = 0.1
 
 
 class Ranked:
