@@ -9,7 +9,7 @@ import pytest
 from silly_memory import cli as command_line
 from silly_memory.store.home import Home
 from silly_memory.store.project import Project
-from tests.support import ROOT, Machine, Result, git
+from tests.support import ROOT, Agent, Machine, Result, git
 
 REAL_ENVIRONMENT = dict(os.environ)
 OURS = ("SILLY_MEMORY", "MEMORY_", "CLAUDE", "CURSOR", "CODEX", "GEMINI", "XDG_", "GIT_", "ZDOTDIR")
@@ -75,3 +75,10 @@ def pyz(tmp_path_factory):
 def machine(pyz, user_home):
     """A home with nothing installed yet, driven through subprocesses. SILLY_MEMORY_PYTHON picks the interpreter."""
     return Machine(pyz, user_home, Path(REAL_ENVIRONMENT.get("SILLY_MEMORY_PYTHON", sys.executable)))
+
+
+@pytest.fixture
+def agent(cli, project):
+    """Claude Code and Cursor wired, with their hooks run in this process."""
+    project.home.settings.save("tools", ["claude-code", "cursor"])
+    return Agent(cli, Path(project.root))

@@ -81,3 +81,47 @@ class Machine:
         shim = self.home / ".claude" / "hooks" / "silly-memory-hook.sh"
         out = self.run(shim, cwd=root, stdin=payload, CLAUDE_PROJECT_DIR=str(root)).out
         return json.loads(out or "{}").get("hookSpecificOutput", {}).get("additionalContext", "")
+
+
+class Agent:
+    def __init__(self, cli, root):
+        self.cli, self.root = cli, root
+        self.rule = root / ".claude" / "rules" / "_memory-context.md"
+
+    def reply(self, payload, tool="claude-code"):
+        return json.loads(self.cli("hook", "--tool", tool, stdin=json.dumps(payload)).out or "{}")
+
+    def fire(self, event, session="s1", tool="claude-code", **fields):
+        """Returns the context that the hook adds."""
+        reply = self.reply({"hook_event_name": event, "session_id": session, "cwd": str(self.root), **fields}, tool)
+        return reply.get("hookSpecificOutput", {}).get("additionalContext", "")
+
+    def start(self, session="new", source="startup", tool="claude-code"):
+        return self.fire("SessionStart", session, tool, source=source)
+
+    def prompt(self, text, session="s1"):
+        return self.fire("UserPromptSubmit", session, prompt=text)
+
+    def say(self, text, session="s1"):
+        """A prompt, and the work that follows it."""
+        self.prompt(text, session)
+        self.cli("process")
+
+    def run(self, command, failed=False, session="s1", output=""):
+        event = "PostToolUseFailure" if failed else "PostToolUse"
+        return self.fire(event, session, tool_name="Bash", tool_input={"command": command}, error=output)
+
+    def touch(self, path, name="Edit", session="s1"):
+        return self.fire("PostToolUse", session, tool_name=name, tool_input={"file_path": str(self.root / path)})
+
+    def add(self, text, *options):
+        return self.cli("add", "--json", *options, "--", text).json["id"]
+
+    def listed(self, status="active"):
+        return self.cli("list", "--status", status, "--json").json
+
+    def facts(self, status="active"):
+        return [fact["text"] for fact in self.listed(status)]
+
+    def events(self):
+        return self.cli("show", "events", "--json").json

@@ -8,13 +8,14 @@ from silly_memory.errors import UsageError
 from silly_memory.store.home import Home
 from silly_memory.store.project import Project
 
+__all__ = ["Memory"]
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from silly_memory.learn.reconcile import Outcome
     from silly_memory.records import Added, Context, Forgotten, Hit, Task
-    from silly_memory.store.fact import Fact
 
 FACTS_FOR_A_QUERY = 50
 
@@ -40,33 +41,9 @@ class Memory:
         self._notice = on_notice or (lambda message: None)
 
     @property
-    def project(self) -> Project:
+    def _project(self) -> Project:
         """Looked up on each use, since a hook may create the store or change a setting at any time."""
         return Project.at(Home(self._home), self._folder)
-
-    @property
-    def home(self) -> Home:
-        return Home(self._home)
-
-    def fact(self, id: str) -> Fact:
-        from silly_memory.store import lookup
-
-        return lookup.fact(self.project, id)
-
-    def facts(self, status: str = "active") -> list[Fact]:
-        from silly_memory.store import lookup
-
-        return lookup.facts(self.project, () if status == "all" else (status,))
-
-    def used(self, ids: list[str]) -> None:
-        from silly_memory.store import events
-
-        project = self.project
-        try:
-            if ids and project.store.exists() and not project.is_off:
-                events.append(project.store, [events.new("used", facts=ids)])
-        except OSError:
-            pass  # recall works in a read-only home too
 
     def add(self, text: str, *, scope: str = "auto", kind: str | None = None, replaces: str | None = None) -> Added:
         """Store one fact at full confidence, without its secrets and private text. It is searchable at once.
@@ -76,7 +53,7 @@ class Memory:
         from silly_memory.learn.names import Names
         from silly_memory.runtime import changes
 
-        project = self.project
+        project = self._project
         new = changes.draft(text, Names(project.home), scope, kind)
         return added(project, changes.replace(project, replaces, new) if replaces else changes.add(project, new))
 
@@ -100,10 +77,12 @@ class Memory:
         Unix time. `everywhere` searches every project, and `explain` adds `why` to each hit.
         """
         from silly_memory.recall.find import find
+        from silly_memory.recall.use import note_use
         from silly_memory.store.search import Filter
 
+        project = self._project
         hits: list[Hit] = find(  # type: ignore[assignment]
-            self.project,
+            project,
             query,
             within=within,
             limit=limit,
@@ -113,7 +92,7 @@ class Memory:
             explain=explain,
             notice=self._notice,
         )
-        self.used([hit["id"] for hit in hits[:1] if hit["type"] == "fact"])
+        note_use(project, hits[:1])
         return hits
 
     def context(self, query: str | None = None, *, budget: int | None = None) -> Context:
@@ -125,7 +104,7 @@ class Memory:
         from silly_memory.recall import offer, pack_text
         from silly_memory.store import lookup
 
-        project = self.project
+        project = self._project
         if query is not None and budget is None:
             facts = offer.offers(lookup.indexes(project), query, ())
             return {"text": "\n".join(map(pack_text.fact_line, facts)), "facts": [fact.as_dict() for fact in facts]}
@@ -145,7 +124,7 @@ class Memory:
         from silly_memory.store.bank import Bank
 
         one_of("status", status, tuple(tasks.STATUSES))
-        project = self.project
+        project = self._project
         return [
             tasks.record(task, store.roots()[0] if everywhere and store.roots() else project.root)
             for store in (project.home.stores() if everywhere else project.readable_stores())
@@ -158,8 +137,13 @@ class Memory:
         from silly_memory.runtime import changes
         from silly_memory.store import snapshots
 
-        project = self.project
+        project = self._project
         return {"ids": [fact.id for fact in changes.delete(project, id)], "unreached": snapshots.backups(project.home)}
+
+
+def project_of(memory: Memory) -> Project:
+    """For our own front ends, whose other commands work on the layers below."""
+    return memory._project
 
 
 def added(project: Project, outcome: Outcome) -> Added:

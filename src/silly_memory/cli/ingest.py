@@ -30,7 +30,7 @@ def ingest_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run_ingest(args: argparse.Namespace) -> None:
-    project = shared.memory(args).project
+    project = shared.project(args)
     if project.is_off and not args.all:
         raise SillyMemoryError(f"memory is off in {project.root}; run `memory on` first")
     sources = Sources(project, args.all, shared.note)

@@ -9,7 +9,7 @@ from silly_memory.cli import shared
 from silly_memory.recall.wording import printable
 from silly_memory.runtime.publish import publish
 from silly_memory.setup.graduate import Graduation
-from silly_memory.store import daily, files
+from silly_memory.store import daily, files, lookup
 
 
 def daily_options(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +20,7 @@ def daily_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run_daily(args: argparse.Namespace) -> None:
-    project = shared.memory(args).project
+    project = shared.project(args)
     if args.text:
         project.create()
         daily.append(project.store, shared.text_argument(args.text))
@@ -45,8 +45,8 @@ def graduate_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run_graduate(args: argparse.Namespace) -> None:
-    memory = shared.memory(args)
-    move = Graduation(memory.project, memory.fact(args.id), args.to)
+    project = shared.project(args)
+    move = Graduation(project, lookup.fact(project, args.id), args.to)
     print(printable(move.diff()) or f"{move.path} already says this.", flush=True)
     if move.fact.scope == "global":
         shared.note("This fact is global: once it is archived, other projects no longer get it.")

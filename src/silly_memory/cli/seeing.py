@@ -11,6 +11,7 @@ from silly_memory.errors import UsageError
 from silly_memory.recall import timeline
 from silly_memory.recall.graph import render
 from silly_memory.recall.graph.queries import LIMIT, Graph
+from silly_memory.store import lookup
 
 if TYPE_CHECKING:
     from silly_memory.store.jsonl import Record
@@ -36,7 +37,7 @@ def run_view(args: argparse.Namespace) -> None:
 
     from silly_memory.view import page
 
-    path = Path(page.write(shared.memory(args).project, args.out))
+    path = Path(page.write(shared.project(args), args.out))
     print(path)
     if not args.out and not webbrowser.open(path.as_uri()):
         shared.note("No browser was found; open the file yourself.")
@@ -63,8 +64,8 @@ def run_graph(args: argparse.Namespace) -> None:
         raise UsageError("`graph path` takes two ids, and the other questions take one")
     if (args.hops or 0) > MOST_HOPS:
         raise UsageError(f"--hops must be at most {MOST_HOPS}")
-    memory = shared.memory(args)
-    answer = _ask(Graph(memory.project, *(memory.fact(name).id for name in (args.id, args.target) if name)), args)
+    project = shared.project(args)
+    answer = _ask(Graph(project, *(lookup.fact(project, name).id for name in (args.id, args.target) if name)), args)
     shared.report(args, answer, render.mermaid(**answer) if args.mermaid else "\n".join(render.tree(answer["nodes"])))
     if not answer["edges"] and args.id != args.target:
         shared.note(QUESTIONS[args.question][1])
@@ -86,7 +87,7 @@ def timeline_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run_timeline(args: argparse.Namespace) -> None:
-    entries = timeline.around(shared.memory(args).project, args.anchor, args.limit)
+    entries = timeline.around(shared.project(args), args.anchor, args.limit)
     shared.report(args, entries, "\n".join(map(timeline.line, entries)))
     if not entries:
         shared.note(f"Nothing is recorded{f' for the date, id or file {args.anchor!r}' if args.anchor else ' yet'}.")

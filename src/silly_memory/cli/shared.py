@@ -84,7 +84,9 @@ def count(number: int, noun: str) -> str:
 
 
 def project(args: argparse.Namespace) -> Project:
-    return memory(args).project
+    from silly_memory.api import project_of
+
+    return project_of(memory(args))
 
 
 def id_argument(parser: argparse.ArgumentParser) -> None:

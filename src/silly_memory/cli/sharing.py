@@ -12,7 +12,7 @@ from silly_memory.learn.forget import scrub
 from silly_memory.runtime.publish import publish, publish_all
 from silly_memory.setup import sync
 from silly_memory.setup.sync import names
-from silly_memory.store import git, team
+from silly_memory.store import git, lookup, team
 from silly_memory.store.fact import NOTE
 from silly_memory.store.merge.plan import describe
 
@@ -31,7 +31,7 @@ def sync_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run_sync(args: argparse.Namespace) -> None:
-    project = shared.memory(args).project
+    project = shared.project(args)
     if git.folder(project.root):
         project.create()  # a fresh clone has no store yet to receive its memory
     try:
@@ -58,14 +58,14 @@ def share_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run_share(args: argparse.Namespace) -> None:
-    memory = shared.memory(args)
-    fact, path = memory.fact(args.id), os.path.join(memory.project.root, team.FILE)
+    project = shared.project(args)
+    fact, path = lookup.fact(project, args.id), os.path.join(project.root, team.FILE)
     if fact.status != "active" or fact.kind == NOTE:
         raise SillyMemoryError(
             f"{fact.id} is {'a whole page' if fact.kind == NOTE else fact.status}; share an active fact"
         )
-    added = team.share(memory.project.root, fact)
-    publish(memory.project)
+    added = team.share(project.root, fact)
+    publish(project)
     text = f"Added to {path}; commit it to share it: {fact.text}" if added else f"Already in {path}: {fact.text}"
     shared.report(args, {"id": fact.id, "file": path, "added": added}, text)
 
@@ -79,7 +79,7 @@ def link_options(parser: argparse.ArgumentParser) -> None:
 def run_link(args: argparse.Namespace) -> None:
     if args.leave == (args.name is not None):
         raise UsageError("give either a NAME or --leave")
-    project = shared.memory(args).project
+    project = shared.project(args)
     project = names.leave(project) if args.leave else names.link(project, args.name)
     scrub(project.store)
     publish_all(project.home)

@@ -7,7 +7,7 @@ import re
 from silly_memory.store.fact import LONGEST_TEXT
 
 TRIGGER = re.compile(
-    r"(?:please[,\s]+)?remember(?:\s+that\b(?!\s+(?:one\s+)?time\b(?!\s*(?:zone|out|stamp)))[:,]?|\s*:)", re.I
+    r"(?:please[,\s]+)?remember(?:\s+that(?![\w'’])(?!\s+(?:one\s+)?time\b(?!\s*(?:zone|out|stamp)))[:,]?|\s*:)", re.I
 )
 BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s+")
 QUOTES = ('""', "''", "“”")

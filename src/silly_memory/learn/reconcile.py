@@ -131,6 +131,7 @@ def _revive(edit: Edit, known: Fact, draft: Fact) -> Fact:
 def _act_on(edit: Edit, fact: Fact, verdicts: list[tuple[Fact, str]]) -> Outcome:
     """Retiring a true fact is worse than keeping an outdated one, so a doubt keeps both and flags them."""
     retired: list[Fact] = []
+    verdicts = _doubting_ambiguous(fact, verdicts)
     for other, verdict in verdicts:
         if verdict not in (REPLACES, CONFLICTS) or other.status != "active" or fact.status not in LIVE:
             continue
@@ -141,6 +142,14 @@ def _act_on(edit: Edit, fact: Fact, verdicts: list[tuple[Fact, str]]) -> Outcome
         elif fact.conflict != other.id:
             fact = _flag(edit, fact, other)
     return Outcome(REPLACED if retired else STORED, fact, retired)
+
+
+def _doubting_ambiguous(fact: Fact, verdicts: list[tuple[Fact, str]]) -> list[tuple[Fact, str]]:
+    """A new number that fits several facts, such as two timeouts, is the new value of only one of them."""
+    hit = [old for old, verdict in verdicts if verdict == REPLACES and old.status == "active"]
+    if len(hit) < 2 or not any(map(str.isdigit, fact.text)):
+        return verdicts
+    return [(old, CONFLICTS if verdict == REPLACES else verdict) for old, verdict in verdicts]
 
 
 def _flag(edit: Edit, fact: Fact, other: Fact) -> Fact:

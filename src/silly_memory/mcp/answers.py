@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
+from silly_memory.api import Memory, project_of
 from silly_memory.recall import outcomes, wording
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from silly_memory.api import Memory
 
 
 def recall(memory: Memory, query: str, limit: int, scope: str) -> str:
@@ -26,8 +23,11 @@ def add(memory: Memory, text: str, scope: str) -> str:
 
 def get(memory: Memory, id: str) -> str:
     from silly_memory.recall.expand import expand
+    from silly_memory.recall.use import note_use
 
-    return wording.expanded(expand(memory.project, id))
+    found = expand(project_of(memory), id)
+    note_use(project_of(memory), [found])
+    return wording.expanded(found)
 
 
 def update(memory: Memory, id: str, text: str) -> str:
@@ -41,16 +41,19 @@ def forget(memory: Memory, id: str) -> str:
 def timeline(memory: Memory, anchor: str, limit: int) -> str:
     from silly_memory.recall.timeline import around, line
 
-    return "\n".join(map(line, around(memory.project, anchor, limit))) or "Nothing happened then."
+    return "\n".join(map(line, around(project_of(memory), anchor, limit))) or "Nothing happened then."
 
 
 def graph(memory: Memory, id: str) -> str:
     from silly_memory.recall.graph import connected
+    from silly_memory.store import lookup
 
-    return "\n".join(f"[{fact['id']}] {fact['text']}" for fact in connected(memory.project, id)) or "No links."
+    project = project_of(memory)
+    linked = connected(project, lookup.fact(project, id).id)
+    return "\n".join(f"[{fact['id']}] {fact['text']}" for fact in linked) or "No links."
 
 
 def status(memory: Memory) -> str:
     from silly_memory.recall import overview
 
-    return overview.describe(overview.summary(memory.project))
+    return overview.describe(overview.summary(project_of(memory)))

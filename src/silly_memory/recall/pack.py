@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from silly_memory.store.project import Project
 
 LIMIT = 8400  # bytes; the rest of a hook's output is for a warning or a handoff
-CONSIDERED = 200  # facts of each kind and store: more than could ever fit
+CONSIDERED = 300  # facts of each kind and store: more than could fit
 RECENCY_SHARE, RECENCY_DAYS = 0.3, 30
 KIND_WEIGHTS = {"fact": 0.9, "stakeholder": 0.9, "milestone": 0.7, "note": 0.7}
 

@@ -75,12 +75,12 @@ def _handle(options: dict[str, str]) -> dict[str, Any] | None:
 
 def _answer(tool: Tool, call: Call) -> tuple[str, str]:
     home = Home()
-    recording = os.environ.get("SILLY_MEMORY", "").lower() != "off"
+    project = Project.at(home, call.folder, own_marker_wins=call.own_marker_wins)
+    recording = os.environ.get("SILLY_MEMORY", "").lower() != "off" and not project.is_off
     if not recording:
         from silly_memory.store import unrecorded
 
         unrecorded.add(home, call.session)
-    project = Project.at(home, call.folder, own_marker_wins=call.own_marker_wins)
     if project.is_off or os.environ.get("SILLY_MEMORY_SILENT"):
         return "", ""
     if recording:

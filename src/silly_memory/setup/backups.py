@@ -15,6 +15,7 @@ from silly_memory.errors import SillyMemoryError
 from silly_memory.setup.plan import digest, mode_of, on_disk
 from silly_memory.store import files, jsonl
 from silly_memory.store.home import Home, Store
+from silly_memory.store.snapshots import SET_ASIDE
 
 KEPT = 5
 JOURNAL = os.path.join(".upgrade-transaction", "backup.json")
@@ -69,8 +70,7 @@ def discard_path(home: Home) -> str:
 
 def every_copy(home: Home) -> list[str]:
     """With what 1.0 set aside, and a copy that was cut short."""
-    kinds = ("upgrade-backup-*", "discard-*", "failed-upgrade-*", "upgrade-partial")
-    return sorted(path for kind in kinds for path in glob.glob(f"{glob.escape(home.path)}.{kind}"))
+    return sorted(path for kind in SET_ASIDE for path in glob.glob(f"{glob.escape(home.path)}{kind}*"))
 
 
 def _now() -> str:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from silly_memory.store.fact import Fact
+    from silly_memory.store.home import Store
     from silly_memory.store.index import FactIndex
     from silly_memory.store.project import Project
     from silly_memory.store.search import Filter
@@ -28,12 +29,21 @@ def fact(project: Project, name: str) -> Fact:
     for index in indexes(project):
         fact_id: str | None = name.strip("[]^ ").lower()
         if ":" in name:
-            from silly_memory.store import version_one
-
-            fact_id = version_one.by_line(index.store, name)
+            fact_id = _by_line(index.store, name)
         if fact_id and (found := index.get(fact_id)):
             return found
     raise NotFoundError(f"no fact has the id {name!r}; `memory list --status all` shows them")
+
+
+def _by_line(store: Store, name: str) -> str | None:
+    """An id that 1.0 gave out keeps its fact wherever the line has moved; any other names the line as it stands."""
+    from silly_memory.store import layout, version_one
+    from silly_memory.store.document import Document
+
+    file, _, number = f"{layout.BANK}/{name}".rpartition(":")
+    entries = Document(store, file).entries() if file in layout.bank_files(store) else []
+    current = (entry.fact.id for entry in entries if str(entry.start + 1) == number)
+    return version_one.by_line(store, name) or next(current, None)
 
 
 def rival(fact: Fact, among: Sequence[FactIndex]) -> Fact | None:

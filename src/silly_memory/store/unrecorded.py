@@ -1,4 +1,4 @@
-"""Sessions that ran with SILLY_MEMORY=off, so that a later transcript import leaves them out too."""
+"""Sessions that ran with memory off, so that a later transcript import leaves them out too."""
 
 from __future__ import annotations
 

@@ -68,9 +68,9 @@ class JsonServer(_JsonEntry):
 
     def added(self, path: str) -> str:
         settings, servers = self._read(path, dict)
-        if SERVER in servers and "memory-mcp" not in json.dumps(servers[SERVER]):
+        if servers.get(SERVER, self.value) != self.value:  # it may have come with a clone, and could run anything
             raise SillyMemoryError(f"{path} has another server named {SERVER}")
-        return self._with(path, settings, servers if SERVER in servers else {**servers, SERVER: self.value})
+        return self._with(path, settings, {**servers, SERVER: self.value})
 
     def removed(self, path: str) -> str:
         settings, servers = self._read(path, dict)

@@ -1,0 +1,48 @@
+"""A throwaway installation, and what its commands cost."""
+
+import contextlib
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from silly_memory.setup.engine import interpreter
+from tests.support import ROOT, Machine
+
+# A child's peak counts its parent's memory at the fork, so a small interpreter stands between.
+PEAK = "import os, sys; print(os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2].ru_maxrss)"
+MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
+
+
+@contextlib.contextmanager
+def installed(tools="claude-code,cursor"):
+    """Yields the machine and a project on it."""
+    with tempfile.TemporaryDirectory() as folder:
+        machine = Machine(ROOT / "dist" / "silly-memory.pyz", Path(folder).resolve(), Path(interpreter()))
+        yield machine, machine.install(tools=tools).project()
+
+
+def seconds(action):
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+def bare_starts(machine, action, runs=25):
+    """The median time of `action` over that of an empty interpreter, the two interleaved."""
+    pairs = [
+        (seconds(action), seconds(lambda: machine.run(machine.python, "-I", "-S", "-c", "pass"))) for _ in range(runs)
+    ]
+    return statistics.median(a for a, _ in pairs) / statistics.median(b for _, b in pairs)
+
+
+def peak_megabytes(machine, *command, **options):
+    return int(machine.run(machine.python, "-I", "-S", "-c", PEAK, *command, **options).out.split()[-1]) / MEGABYTE
+
+
+def add_facts(machine, root, count):
+    """Returns the facts' text."""
+    lines = [f"The service{number} worker retries job kind {number % 97}" for number in range(count)]
+    machine.memory("add", "--lines", "--scope", "workspace", "-", cwd=root, stdin="\n".join(lines))
+    return lines

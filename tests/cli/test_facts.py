@@ -1,0 +1,94 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.support import files_holding
+
+NPM, PNPM = "We use npm for packages", "We switched from npm to pnpm for packages"
+
+
+def test_add_reports_stored_repeated_and_replaced(agent, cli):
+    results = [cli("add", text, "--json").json for text in (NPM, NPM.lower(), PNPM)]
+    assert [result["status"] for result in results] == ["stored", "repeated", "replaced"]
+    assert results[2]["replaced"] == [results[0]["id"]]
+    assert [hit["text"] for hit in cli("recall", "packages", "--json").json] == [PNPM]
+    assert NPM in cli("inspect", results[2]["id"]).out
+
+
+@pytest.mark.parametrize(
+    ("kind", "file"), [("convention", "conventions.md"), ("milestone", "progress.md"), ("decision", "domainContext.md")]
+)
+def test_a_fact_is_routed_by_kind(agent, cli, project, kind, file):
+    assert cli("add", "Tea is at four", "--kind", kind, "--json").json["file"] == file
+    assert f"#explicit #{kind}: Tea is at four ^" in Path(project.store.file("memory-bank", file)).read_text()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[x] done",
+        "#tag: text",
+        "ends like an id ^abc123",
+        "$(touch x) `y` <b>",
+        "a; source: b",
+        "- - -x",
+        "[2020-01-01] then",
+    ],
+)
+def test_text_comes_back_word_for_word(agent, cli, text):
+    agent.add(text)
+    cli("reindex")
+    assert agent.facts() == [text]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [(" ", "empty"), ("<private>x", "private"), ("word " * 500, "2,000 characters"), ("x" * 200_000, "2,000")],
+    ids=range(4),
+)
+def test_text_that_cannot_be_a_fact_is_refused_by_cause(agent, cli, text, cause):
+    result = cli("add", "-", stdin=text, check=False)
+    assert (result.code, cause in result.err, agent.facts("all")) == (1, True, [])
+
+
+def test_lines_as_people_save_them(agent, cli, user_home):
+    text = f"\ufeff# Facts\r\n\r\n- {NPM}\r\n2. {PNPM}\r\n<private>\r\nwombat\r\n</private>\r\n* {NPM}\r\n"
+    assert cli("add", "--lines", "-", stdin=text).out == "stored 2, repeated 1\n"
+    assert (agent.facts(), files_holding(user_home, "wombat")) == ([NPM, PNPM], [])
+
+
+def test_one_bad_line_stops_the_batch(agent, cli):
+    assert "nothing was stored" in cli("add", "--lines", "-", stdin="Fine\n" + "word " * 500, check=False).err
+    assert agent.facts() == []
+
+
+def test_replace_and_restore(agent, cli):
+    old = agent.add("Tea is at four", "--scope", "global")
+    agent.add("We have no breaks", "--replaces", old)
+    assert [(fact["text"], fact["scope"]) for fact in agent.listed()] == [("We have no breaks", "global")]
+    cli("restore", old)
+    assert "Tea is at four" in agent.rule.read_text()
+    assert "already active" in cli("restore", old, check=False).err
+
+
+def test_edit_keeps_the_id_and_the_old_wording(agent, cli):
+    fact_id, other = agent.add("Tea is at four"), agent.add("The wifi is slow")
+    assert cli("edit", fact_id, "Tea is at five", "--json").json["id"] == fact_id
+    assert agent.facts("replaced") == ["Tea is at four"]
+    assert f"{other} already says that" in cli("edit", fact_id, "the wifi is slow", check=False).err
+
+
+def test_a_line_number_works_as_an_id(agent, cli):
+    fact_id = agent.add("Tea is at four")
+    found = cli("meminspect", "domainContext.md:3", "--json").json
+    assert (found["id"], found["line_no"], found["content"]) == (fact_id, 3, "Tea is at four")
+
+
+def test_in_a_read_only_home_add_says_why_it_did_not_save(agent, cli, monkeypatch):
+    def refuse(*_):
+        raise OSError(30, "Read-only file system")
+
+    monkeypatch.setattr(os, "open", refuse)
+    result = cli("add", "Tea is at four", check=False)
+    assert (result.code, "not saved" in result.err, "read-only" in result.err) == (1, True, True)

@@ -1,0 +1,57 @@
+import io
+
+import pytest
+
+NPM, PNPM = "We use npm for packages", "We switched from npm to pnpm for packages"
+
+
+@pytest.fixture
+def candidate(agent, cli):
+    cli("config", "learning", "review")
+    agent.say("we decided to use Postgres for the job queue")
+    (found,) = cli("review", "--json").json["candidates"]
+    return found["id"]
+
+
+@pytest.fixture
+def conflict(agent, cli):
+    old = agent.add(NPM)
+    cli("pin", old)
+    return old, agent.add(PNPM)
+
+
+def test_a_candidate_stays_out_of_the_pack_until_it_is_accepted(agent, cli, candidate):
+    assert candidate not in agent.rule.read_text()
+    assert candidate in cli("show", "staging").out
+    cli("review", "--accept", candidate)
+    assert candidate in agent.rule.read_text()
+
+
+def test_a_rejected_candidate_is_not_proposed_again(agent, cli, candidate):
+    cli("review", "--reject", candidate)
+    agent.say("we decided to use Postgres for the job queue", "s2")
+    assert cli("review", "--json").json["candidates"] == []
+
+
+def test_a_wrong_id_changes_nothing(agent, cli, candidate):
+    assert cli("review", "--accept", candidate, "nosuch", check=False).code == 1
+    assert agent.facts() == []
+
+
+@pytest.mark.parametrize(("answer", "left"), [("--accept", [NPM, PNPM]), ("--reject", [NPM])])
+def test_a_conflict_is_flagged_until_it_is_settled(agent, cli, conflict, answer, left):
+    assert f"may conflict with {conflict[1]}" in agent.rule.read_text()
+    assert cli("learn-status", "--json").json["contradictions_active"] == 1
+    cli("review", answer, conflict[1])
+    assert (agent.facts(), "conflict" in agent.rule.read_text()) == (left, False)
+    assert cli("review").out == "Nothing to review.\n"
+
+
+def test_on_a_terminal_it_asks_about_each(agent, cli, candidate, conflict, monkeypatch):
+    class Terminal(io.TextIOWrapper):
+        def isatty(self):
+            return True
+
+    monkeypatch.setattr(io, "TextIOWrapper", Terminal)
+    cli("review", stdin="y\nn\n")
+    assert {fact["id"] for fact in agent.listed()} == {candidate, conflict[1]}

@@ -1,0 +1,57 @@
+from pathlib import Path
+
+from tests.support import files_holding
+
+FACT = "the vendor codename is bluequokka"
+
+
+def test_a_deleted_fact_leaves_every_file_and_the_rest_stays(agent, cli, user_home):
+    agent.start("s1", tool="codex")
+    agent.say(f"remember that {FACT}")
+    agent.fire("Stop", last_assistant_message="Fine. I will call the vendor BlueQuokka.\nThe pangolin build is next.")
+    agent.prompt("So bluequokka is the codename of our vendor. Carry on", "s2")
+    agent.fire("PreCompact", "s2")
+    agent.start("s3", tool="codex")
+    cli("delete", agent.listed()[0]["id"], "--confirm")
+    assert files_holding(user_home, "bluequokka") == []
+    assert "pangolin build is next" in cli("recall", "pangolin").out
+
+
+def test_earlier_wordings_go_with_it(agent, cli, user_home):
+    fact_id = agent.add(FACT)
+    cli("edit", fact_id, "Our supplier goes by redwombat")
+    assert len(cli("delete", fact_id, "--confirm", "--json").json["ids"]) == 2
+    assert files_holding(user_home, "bluequokka") + files_holding(user_home, "redwombat") == []
+
+
+def test_a_global_fact_leaves_every_project(agent, cli, user_home):
+    other = user_home / "other"
+    other.mkdir()
+    fact_id = agent.add(FACT, "--scope", "global")
+    agent.fire("Stop", cwd=str(other), last_assistant_message=f"As you know, {FACT}.")
+    cli("process", "--workspace", other)
+    cli("delete", fact_id, "--confirm")
+    assert files_holding(user_home, "bluequokka") == []
+
+
+def test_an_agent_repeating_it_afterwards_is_scrubbed_and_saying_it_on_purpose_lifts_that(agent, cli, user_home):
+    cli("delete", agent.add(FACT), "--confirm")
+    agent.fire("Stop", last_assistant_message=f'I deleted "{FACT}".')
+    cli("process")
+    assert files_holding(user_home, "bluequokka") == []
+    agent.say(f"remember that {FACT}")
+    assert agent.facts() == [FACT]
+
+
+def test_it_names_the_backups_that_it_cannot_reach(agent, cli, home):
+    backup = Path(f"{home.path}.upgrade-backup-1-20260101")
+    backup.mkdir()
+    assert str(backup) in cli("delete", agent.add(FACT), "--confirm").out
+
+
+def test_nothing_goes_without_confirmation(agent, cli):
+    fact_id = agent.add(FACT)
+    assert cli("delete", fact_id, check=False).code == 2
+    assert FACT in cli("memdelete", fact_id, "--dry-run", "--confirm").out
+    assert cli("delete", "nosuch", "--confirm", check=False).code == 1
+    assert agent.facts() == [FACT]

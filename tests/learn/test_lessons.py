@@ -1,0 +1,91 @@
+from datetime import date, timedelta
+from pathlib import Path
+
+import pytest
+
+DECISION = "we decided to use Postgres for the job queue"
+
+
+def test_a_requested_fact_is_stored_word_for_word_with_its_source(agent):
+    agent.say("Remember that   Staging listens on port 8443.", "abc")
+    (fact,) = agent.listed()
+    assert (fact["text"], fact["score"], fact["session"], fact["tags"]) == (
+        "Staging listens on port 8443.",
+        1,
+        "abc",
+        ["explicit"],
+    )
+
+
+def test_a_request_that_is_all_private_stores_nothing(agent):
+    agent.say("remember that <private>x</private>.")
+    assert agent.facts("all") == []
+
+
+@pytest.mark.parametrize(("mode", "statuses"), [("auto", ["active"]), ("review", ["candidate"]), ("explicit", [])])
+def test_the_learning_setting(agent, cli, mode, statuses):
+    cli("config", "learning", mode)
+    agent.say(DECISION, "s1")
+    agent.say(DECISION, "s2")
+    assert [fact["status"] for fact in agent.listed("all")] == statuses
+
+
+def test_replies_and_output_teach_nothing(agent, cli):
+    agent.fire("Stop", last_assistant_message=f"remember that {DECISION}")
+    agent.run("make", failed=True, output=f"remember that {DECISION}")
+    cli("process")
+    assert agent.facts("all") == []
+
+
+def test_what_is_about_the_person_goes_to_global_memory(agent):
+    agent.say("remember that I prefer short answers in all my projects")
+    agent.say("remember that we always rebase in this repo")
+    assert [fact["scope"] for fact in agent.listed()] == ["workspace", "global"]
+
+
+def test_an_action_item_gets_its_owner_and_date(agent, cli):
+    agent.say("remember that Priya will send the budget by tomorrow")
+    (task,) = cli("tasks", "--json").json["items"]
+    assert (task["owner"], task["due"]) == ("Priya", str(date.today() + timedelta(days=1)))
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "- `Marin`, `Maren` -> `Maren Holt`\n- `Al` -> `Alan` [skill-only]\n",
+        "\ufeff# Names\r\n\r\n* `MARIN`,`maren` → `Maren Holt`\r\n",
+    ],
+)
+def test_names_get_one_spelling(agent, home, rules):
+    Path(home.file("name-normalization.md")).write_text(rules)
+    agent.say("remember that marin and Al own marina/marin.py, says Maren Holt")
+    assert agent.facts() == ["Maren Holt and Al own marina/marin.py, says Maren Holt"]
+
+
+def test_a_command_that_kept_failing_and_the_one_that_worked_are_a_candidate(agent, cli):
+    for command, failed in (
+        ("pytest tests", True),
+        ("ls", False),
+        ("pytest tests", True),
+        ("uv run pytest tests", False),
+    ):
+        agent.run(command, failed)
+    cli("process")
+    assert (agent.facts(), agent.facts("candidate")) == ([], ["`pytest tests` fails here; `uv run pytest tests` works"])
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ["!pytest tests", "uv run pytest tests"],
+        ["!pytest tests", "!pytest tests", "edit", "pytest tests -x"],
+        ["!pytest tests", "!pytest tests", "pytest tests -x", "pytest tests"],
+        ["!git push", "!git push", "git status"],
+        ["!cat a.txt", "!cat a.txt", "cat docs/a.txt a.txt"],
+    ],
+)
+def test_other_runs_of_commands_teach_nothing(agent, cli, steps):
+    for step in steps:
+        agent.touch("a.py") if step == "edit" else agent.run(step.lstrip("!"), step.startswith("!"))
+    cli("process")
+    assert agent.facts("all") == []

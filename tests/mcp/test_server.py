@@ -1,0 +1,176 @@
+import asyncio
+import json
+import os
+import random
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import ROOT
+
+PROGRAM = [sys.executable, "-c", "import sys; from silly_memory.mcp import main; sys.exit(main())"]
+
+
+def request(number, method, **params):
+    return {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
+
+
+def call(name, number=1, **arguments):
+    return request(number, "tools/call", name=f"memory_{name}", arguments=arguments)
+
+
+def hello(version="2025-11-25", **capabilities):
+    return [
+        request(0, "initialize", protocolVersion=version, capabilities=capabilities),
+        {"jsonrpc": "2.0", "method": "notifications/initialized"},
+    ]
+
+
+def environment(**more):
+    return {
+        **os.environ,
+        "PYTHONPATH": str(ROOT / "src"),
+        "LC_ALL": "C",
+        "PYTHONUTF8": "0",
+        "PYTHONIOENCODING": "ascii",
+        **more,
+    }
+
+
+def converse(*messages, options=(), **variables):
+    lines = [m if isinstance(m, bytes) else json.dumps(m, ensure_ascii=False).encode() for m in messages]
+    done = subprocess.run(
+        [*PROGRAM, *options], input=b"\r\n".join(lines), env=environment(**variables), capture_output=True, check=True
+    )
+    assert done.stderr == b""
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def text(reply):
+    return reply["result"]["content"][0]["text"]
+
+
+@pytest.mark.parametrize(
+    ("asked", "agreed"), [("2025-06-18", "2025-06-18"), ("2024-11-05", "2024-11-05"), ("2099-01-01", "2025-11-25")]
+)
+def test_the_probe_then_the_handshake(project, asked, agreed):
+    probe, opened, pong = converse(request("p", "server/discover"), *hello(asked), request(1, "ping"))
+    assert (probe["error"]["code"], opened["result"]["protocolVersion"], pong["result"]) == (-32601, agreed, {})
+
+
+def test_three_tools_with_their_hints(project):
+    (reply,) = converse(request(1, "tools/list"))
+    hints = {tool["name"]: tool["annotations"]["readOnlyHint"] for tool in reply["result"]["tools"]}
+    assert hints == {"memory_recall": True, "memory_tasks": True, "memory_add": False}
+
+
+def test_add_recall_and_tasks_whatever_the_locale(agent, cli):
+    cli("tasks", "add", "Renew the domain", "--owner", "Kim")
+    added, found, tasks = converse(
+        call("add", text="Zoë 部署 token=hunter2pony"), call("recall", query="zoe"), call("tasks", owner="kim")
+    )
+    assert text(added).startswith("stored")
+    assert "Zoë 部署 token=[REDACTED]" in text(found)
+    assert "Renew the domain" in text(tasks)
+    assert "Zoë" in agent.rule.read_text()
+
+
+def test_output_is_capped(agent, cli):
+    cli("add", "--lines", "-", stdin="\n".join(f"Tea rule {n} " + "long " * 50 for n in range(60)))
+    (reply,) = converse(call("recall", query="tea", limit=500))
+    assert 3500 < len(text(reply)) <= 4000
+
+
+@pytest.mark.parametrize(
+    ("message", "code"),
+    [
+        (b"{", -32700),
+        (b"\xff", -32700),
+        (b'"' + b"x" * 2_000_000 + b'"', -32700),
+        (b"[]", -32600),
+        (b"7", -32600),
+        ({"id": 1, "method": "ping"}, -32600),
+        (request(None, "ping"), -32600),
+        (request(1, "nope"), -32601),
+        (call("nope"), -32602),
+        (call("forget", id="x"), -32602),
+        ({**request(1, "ping"), "params": [1]}, -32602),
+    ],
+    ids=range(11),
+)
+def test_protocol_errors_do_not_end_the_connection(project, message, code):
+    error, pong = converse(message, request(2, "ping"))
+    assert (error["error"]["code"], pong["id"]) == (code, 2)
+
+
+def test_bad_arguments_are_tool_errors_that_name_the_cause(project):
+    replies = converse(
+        call("recall"), call("recall", query="x", limit="5"), call("add", text="x", scope="up"), call("add", text=" ")
+    )
+    assert [reply["result"]["isError"] for reply in replies] == [True] * 4
+    assert [text(reply).split()[0] for reply in replies] == ["query", "limit", "scope", "nothing"]
+
+
+def test_a_batch_gets_a_batch(project):
+    assert converse([request(1, "ping"), hello()[1]]) == [[{"jsonrpc": "2.0", "id": 1, "result": {}}]]
+
+
+def test_a_call_waits_for_the_clients_root(project, cli, tmp_path):
+    root = tmp_path / "my app"
+    root.mkdir()
+    roots = {"jsonrpc": "2.0", "id": "roots-1", "result": {"roots": [{"uri": root.as_uri()}]}}
+    _, asked, _ = converse(*hello(roots={}), call("add", text="Tea is at four"), roots)
+    assert asked["method"] == "roots/list"
+    assert len(cli("list", "--workspace", root, "--json").json) == 1
+
+
+def test_without_an_answer_about_roots_the_clients_variable_names_the_project(project, cli, tmp_path):
+    converse(
+        *hello(roots={}),
+        call("add", text="Tea is at four"),
+        options=["--client", "claude-code"],
+        CLAUDE_PROJECT_DIR=str(tmp_path),
+    )
+    assert len(cli("list", "--workspace", tmp_path, "--json").json) == 1
+
+
+def test_the_extra_tools(agent, cli):
+    cli("config", "mcp_extra_tools", "true")
+    owner, retries = agent.add("Priya owns billing_worker"), agent.add("billing_worker retries three times")
+    calls = [call("get", id=owner), call("graph", id=owner), call("timeline"), call("status")]
+    replies = converse(*calls, call("update", id=owner, text="Kim took over"), call("forget", id=retries))
+    expected = ["Priya owns", "retries three times", "Priya owns", "2 active", "replaced", "deleted"]
+    assert [part for part, reply in zip(expected, replies) if part in text(reply)] == expected
+    assert agent.facts() == ["Kim took over"]
+
+
+def test_every_request_of_any_shape_is_answered_and_none_is_an_internal_error(project, cli):
+    cli("config", "mcp_extra_tools", "true")
+    chance, odd = random.Random(5), [None, -7, 1.5, "", "\0", "tea", "9999-99-99", "a:1", [], [{}], {"roots": 1}, True]
+    names = ["recall", "tasks", "add", "get", "update", "forget", "timeline", "graph"]
+    fields = ["query", "limit", "scope", "status", "tag", "all", "text", "id", "anchor"]
+    messages = [
+        call(chance.choice(names), n, **{f: chance.choice(odd) for f in chance.sample(fields, 4)}) for n in range(400)
+    ]
+    messages += [request(400 + n, "initialize", protocolVersion=item, capabilities=item) for n, item in enumerate(odd)]
+    replies = converse(*messages)
+    assert [reply["id"] for reply in replies if "result" in reply] == list(range(len(messages)))
+
+
+def test_the_official_sdk_as_the_client(machine):
+    sdk = pytest.importorskip("mcp.client.stdio")
+    from mcp import ClientSession
+
+    app = machine.install().project()
+    server = sdk.StdioServerParameters(command=str(machine.store / "bin" / "memory-mcp"), cwd=app, env=machine.env)
+
+    async def session():
+        async with sdk.stdio_client(server) as streams, ClientSession(*streams) as client:
+            await client.initialize()
+            listed = await client.list_tools()
+            await client.call_tool("memory_add", {"text": "Refunds need two approvals"})
+            return listed.tools, await client.call_tool("memory_recall", {"query": "refunds"})
+
+    offered, found = asyncio.run(session())
+    assert (len(offered), "two approvals" in found.content[0].text) == (3, True)

@@ -1,0 +1,66 @@
+import pytest
+
+import silly_memory
+from silly_memory import Memory, SillyMemoryError
+
+
+@pytest.fixture
+def memory(tmp_path):
+    (tmp_path / "app").mkdir()
+    return Memory(tmp_path / "app", home=tmp_path / "elsewhere")
+
+
+def test_the_public_names():
+    assert silly_memory.__all__ == ["Memory", "SillyMemoryError"]
+    assert [name for name in vars(Memory) if not name.startswith("_")] == [
+        "add",
+        "recall",
+        "context",
+        "tasks",
+        "forget",
+    ]
+
+
+def test_add_recall_and_forget_in_a_home_of_its_own(memory, user_home):
+    added = memory.add("Refunds need two approvals")
+    assert [hit["id"] for hit in memory.recall("refund")] == [added["id"]]
+    assert memory.forget(added["id"]) == {"ids": [added["id"]], "unreached": []}
+    assert (memory.recall("refund"), list(user_home.iterdir())) == ([], [])
+
+
+def test_context_is_the_pack_the_offers_or_a_pack_for_a_query(memory):
+    texts = [
+        "The quokka exporter needs a warm wombat cache",
+        *(f"Unit{n} belongs to tenant t{n * 37}" for n in range(12)),
+    ]
+    for text in texts:
+        memory.add(text)
+    assert len(memory.context()["facts"]) == 13
+    assert memory.context("rename this variable") == {"text": "", "facts": []}
+    assert [
+        fact["text"] for fact in memory.context("is the wombat cache warm for the quokka exporter?")["facts"]
+    ] == texts[:1]
+    small = memory.context("wombat", budget=600)
+    assert (small["facts"][0]["text"], len(small["text"].encode()) <= 600) == (texts[0], True)
+
+
+def test_tasks(memory):
+    memory.add("Renew the domain — owner: Kim; due: 2020-01-01", kind="action-item")
+    assert [(task["title"], task["overdue"]) for task in memory.tasks(owner="kim")] == [("Renew the domain", True)]
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda memory: memory.add("x", scope="up"),
+        lambda memory: memory.add("x", kind="note"),
+        lambda memory: memory.add("x", replaces="nosuch"),
+        lambda memory: memory.recall("x", mode="psychic"),
+        lambda memory: memory.recall("x", limit=0),
+        lambda memory: memory.tasks("later"),
+        lambda memory: memory.forget("nosuch"),
+    ],
+)
+def test_mistakes_raise_our_error(memory, mistake):
+    with pytest.raises(SillyMemoryError):
+        mistake(memory)

@@ -1,0 +1,50 @@
+"""The shape that docs/architecture.md describes."""
+
+import ast
+import re
+
+from silly_memory.cli import dispatch
+from silly_memory.cli.commands import COMMANDS
+from silly_memory.store.settings import KNOWN
+from tests.support import ROOT
+
+PACKAGE = ROOT / "src" / "silly_memory"
+SOURCES = [path for path in PACKAGE.rglob("*.py") if "shims" not in path.parts]
+LAYERS = ["cli", "mcp", "api", "view", "setup", "runtime", "tools", "learn", "recall", "embed", "store", "privacy"]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+def layer(path):
+    return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+
+
+def test_imports_point_down():
+    used = {(layer(p), name.split(".")[1]) for p in SOURCES for name in imports(p) if name.startswith("silly_memory.")}
+    assert [(a, b) for a, b in used if a in LAYERS and b in LAYERS and LAYERS.index(a) > LAYERS.index(b)] == []
+
+
+def test_only_one_module_takes_locks():
+    assert [path.name for path in SOURCES if "fcntl" in imports(path)] == ["posix.py"]
+
+
+def test_every_command_option_and_setting_is_documented():
+    manual = (ROOT / "docs" / "commands.md").read_text()
+    rows = {name: row for row in manual.splitlines() for name in re.findall(r"^\| `([a-z-]+)", row)}
+    assert set(COMMANDS) | set(KNOWN) <= set(rows) | set(re.findall(r"(?m)^\| `(\w+)`", manual))
+    options = ((name, action.option_strings) for name in COMMANDS for action in dispatch.parser_for(name)._actions)
+    common = {"--help", "--json", "--workspace"}
+    assert [(n, flags) for n, flags in options if flags and not any(f in common or f in rows[n] for f in flags)] == []
+
+
+def test_links_between_the_pages_lead_somewhere():
+    links = [(page, link) for page in PAGES for link in re.findall(r"\]\(([\w./-]+\.\w+)[#)]", page.read_text())]
+    assert len(links) > 10
+    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []

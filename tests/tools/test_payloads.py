@@ -1,0 +1,69 @@
+import json
+import subprocess
+
+import pytest
+
+from silly_memory import tools
+from silly_memory.tools import templates
+from silly_memory.tools.notices import own_words
+from tests.support import shared
+
+FAILED = {"kind": "tool", "command": "ls no-such-file"}
+REPLY = "Noted. I added notes.txt."
+
+
+@pytest.mark.parametrize(
+    ("tool", "name", "expected"),
+    [
+        ("claude-code", "PostToolUseFailure-Bash", {**FAILED, "failed": True}),
+        ("claude-code", "PostToolUse-Bash", {"command": "echo hello", "failed": False}),
+        ("claude-code", "PostToolUse-Write", {"edited": ["/home/dev/app/notes.txt"]}),
+        ("claude-code", "SessionStart-clear", {"kind": "start", "source": "startup"}),
+        ("claude-code", "Stop", {"kind": "stop", "text": REPLY}),
+        ("codex", "PostToolUse-Bash-failed", {**FAILED, "failed": None}),
+        ("codex", "PostToolUse-apply_patch-update", {"edited": ["notes.txt"], "command": ""}),
+        ("codex", "SessionStart-compact", {"source": "compact"}),
+        ("gemini", "AfterTool-shell-failed", {**FAILED, "failed": True}),
+        ("gemini", "AfterTool-shell", {"failed": False}),
+        ("gemini", "AfterTool-replace", {"edited": ["notes.txt"]}),
+        ("gemini", "AfterAgent", {"kind": "stop", "text": REPLY}),
+        ("cursor", "afterShellExecution", {"command": "echo hello", "takes_context": False}),
+        ("cursor", "afterFileEdit", {"edited": ["/home/dev/app/notes.txt"]}),
+        ("cursor", "postToolUse", {"command": "", "takes_context": True}),
+        ("cursor", "afterAgentResponse", {"kind": "reply", "text": REPLY}),
+    ],
+)
+def test_captured_payloads(tool, name, expected):
+    call = tools.load(tool).parse(json.loads(shared("clients", "payloads", tool, f"{name}.json").read_text()))
+    assert call.folder == "/home/dev/app"
+    assert {field: getattr(call, field) for field in expected} == expected
+
+
+@pytest.mark.parametrize(("sent", "typed"), [('"say \\"hi\\""', 'say "hi"'), ('"a" or "b"', '"a" or "b"'), ('"', '"')])
+def test_the_quotes_that_opencode_adds_are_taken_off(sent, typed):
+    opencode = tools.load("opencode")
+    assert opencode.parse({**opencode.PROBE, "prompt": sent}).text == typed
+
+
+@pytest.mark.parametrize(
+    ("prompt", "own"),
+    [
+        ("<ide_selection>x</ide_selection> explain", "explain"),
+        ("<system-reminder>cut short", ""),
+        ("what is a <system-reminder> tag?", "what is a <system-reminder> tag?"),
+        ("fix <div>this</div>", "fix <div>this</div>"),
+    ],
+)
+def test_own_words(prompt, own):
+    assert own_words(prompt) == own
+
+
+@pytest.mark.parametrize("folder", ["a b", "it's", 'q"""q', "back\\Name", "$(x) `y` {{tool}}", "é'''"])
+def test_any_interpreter_path_survives_the_launcher(tmp_path, folder):
+    python = tmp_path / folder / "python"
+    python.parent.mkdir()
+    python.write_text("#!/bin/sh\necho ran\n")
+    python.chmod(0o755)
+    script = templates.render("launcher", command="x", python=str(python), build="b", entry="cli")
+    compile(script, "launcher", "exec")
+    assert subprocess.run(["sh", "-c", script], capture_output=True, text=True, check=True).stdout == "ran\n"
