@@ -29,7 +29,7 @@ from training.corpus import HERE, Prompt, training_prompts
 FOLDS = 5
 JOINTS = (" because ", ", so ", " and ", " but ", ", ", " since ", " when ", " if ", ", which means ")
 REBUKE = re.compile(r"\b(?:stop|quit|keep \w+ing|again|forget)\b|, not ", re.IGNORECASE)
-LOOSER_GROUPS = {"stem": 1.5, "opens": 1.5, "place": 1.5, "lead": 1.5}
+LOOSER_GROUPS = {"word": 1.5, "stem": 1.5, "has": 1.5, "opens": 1.5, "place": 2, "lead": 4}
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,9 @@ def clause_examples(prompts: list[Prompt]) -> Iterator[Example]:
         if prompt.text in remarks:
             run_on = prompt.text + "".join(rng.choice(JOINTS) + rng.choice(pool) for _ in range(rng.randrange(1, 3)))
             yield from _clauses_of(Prompt(run_on, ()), number, run_on, as_written=False)
+        elif prompt.labels and prompt.text.endswith(prompt.labels[-1].text) and rng.random() < 0.3:
+            reasoned = f"{prompt.text} {rng.choice(['because', 'since'])} {rng.choice(pool)}"
+            yield from _clauses_of(Prompt(reasoned, prompt.labels), number, reasoned, as_written=False)
 
 
 def _is_one_short_line(text: str) -> bool:
@@ -86,7 +89,7 @@ def sentence_examples(prompts: list[Prompt]) -> Iterator[Example]:
 
 
 RECIPES = {
-    "learn-clauses": Recipe(clause_examples, l1_ratio=0, looseness=15, false_alarms=0.033),
+    "learn-clauses": Recipe(clause_examples, l1_ratio=0, looseness=15, false_alarms=0.04),
     "learn-hint": Recipe(sentence_examples, l1_ratio=1, looseness=5, false_alarms=0.03),
 }
 

@@ -10,6 +10,7 @@ import re
 
 from silly_memory.learn.extract.grammar import masked, mood, read
 from silly_memory.learn.extract.leads import ASIDES, LEAD, QUOTED_ORDER
+from silly_memory.learn.extract.pronouns import stands_alone
 from silly_memory.learn.extract.statement import LONGEST
 from silly_memory.learn.extract.words import word_set
 
@@ -105,6 +106,10 @@ def _pieces(line: Line) -> Iterator[Clause]:
 def _continues(last: Clause, piece: Clause) -> bool:
     if piece.joint == "stop":
         return _leans_on_the_last_sentence(last, piece)
+    if (last.joint, piece.joint) == ("open", "close"):
+        return False
+    if piece.tags[0] in ("WE", "OUR", "THE") and piece.mood == "statement" and not stands_alone(last.words, last.tags):
+        return False  # "don't edit that, the folder is generated": only the second half can be kept
     if _is_only_a_preamble(last) or _is_a_tail(last, piece):
         return True
     if piece.ordered or _NEW_POINT.search(piece.lead) or _SCOPE.match(piece.text) or _is_a_reaction(last):

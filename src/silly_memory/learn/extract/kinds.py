@@ -34,7 +34,7 @@ def describe(text: str, said_on: date, kind: str | None = None) -> Statement:
     """`text` is left as it is. Pass `kind` where it is already known."""
     words = plain_words(text)
     found = terms(words)
-    kind = kind or (TASK if tasks.is_marked(text, found) else _likeliest(text, kind_features(text, words), said_on))
+    kind = kind or (TASK if tasks.is_marked(text, found) else _likeliest(text, words, said_on))
     if kind == TASK:
         return Statement(text, kind, owner=tasks.owner(text), due=tasks.due(text, said_on))
     return Statement(text, kind, personal=_is_personal(words, found))
@@ -43,14 +43,16 @@ def describe(text: str, said_on: date, kind: str | None = None) -> Statement:
 def kind_features(text: str, words: list[str]) -> set[str]:
     classes = [CLASS_OF.get(word, "_") for word in words]
     found = {*words, *classes, "^" + " ".join(words[:1]), "^" + " ".join(words[:2]), "^" + " ".join(classes[:2])}
-    if not text[1:].islower():
+    if text[1:] != text[1:].lower():
         found.add("<capital>")
     return found
 
 
-def _likeliest(text: str, features: set[str], said_on: date) -> str:
+def _likeliest(text: str, words: list[str], said_on: date) -> str:
     """A wrong task nags in every pack, so an unmarked one needs a date."""
-    scores = table("learn-kinds").scores(features)
+    if CLASS_OF.keys().isdisjoint(words):
+        return "fact"  # nothing to go by, as in another language
+    scores = table("learn-kinds").scores(kind_features(text, words))
     scores["fact"] += _MARGIN
     if scores[TASK] == max(scores.values()) and tasks.due(text, said_on):
         return TASK

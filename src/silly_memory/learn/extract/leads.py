@@ -9,7 +9,8 @@ ASIDES = (
     r"|just so (?:you|u) know"
 )
 _FILLER = (
-    r"and|but|so|because|since|also|oh|ok(?:ay)?|k|alright|well|hey(?: all)?|hi|hm+|ugh|argh|ah|um|yes|yeah|yep|nope"
+    r"and|but|so(?: that(?= (?:you|we)\b))?|because|since|also|oh|ok(?:ay)?|k|alright|well|hey(?: all)?|hi"
+    r"|hm+|ugh|argh|ah|um|yes|yeah|yep|nope"
     r"|nah|honestly|dude|actually|wait|sorry|thanks|thank you|thx|cool|lol|then|now(?! that)|however|plus|turns out"
     r"|for what it'?s worth|long story short|in the end|in case it matters|i forgot to (?:say|mention)"
     r"|i should have (?:said|mentioned)|no(?= (?:no|we|i|it|it's|its|dont|don't|use|the|that|thats|that's|you)\b)"

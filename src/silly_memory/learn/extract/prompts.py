@@ -7,9 +7,10 @@ from math import exp, log2
 from silly_memory.learn.extract.clauses import clauses
 from silly_memory.learn.extract.features import features
 from silly_memory.learn.extract.kinds import describe
+from silly_memory.learn.extract.pronouns import stands_alone
 from silly_memory.learn.extract.prose import own_lines
 from silly_memory.learn.extract.table import table
-from silly_memory.learn.extract.vetoes import eligible, is_asserted, stands_alone
+from silly_memory.learn.extract.vetoes import eligible, is_asserted
 from silly_memory.learn.extract.words import plain_words, word_set
 
 TYPE_CHECKING = False
@@ -21,9 +22,9 @@ if TYPE_CHECKING:
 
 MOST_STATEMENTS = 5
 DOUBT = 1.2  # a clause that scores up to this far below 0 is a candidate
-_ASKED_FOR = 2  # added after "make a rule that" and the like
-_USUAL_CLAUSES = 5
-_USUAL_WORDS = 16
+_ASKED_FOR = 4  # added after "make a rule that" and the like
+_USUAL_CLAUSES = 4
+_USUAL_WORDS = 24
 _CORRECTS = word_set("no nope wrong correction quite told")
 _CORRECTABLE = word_set("fact convention decision")
 
@@ -40,7 +41,7 @@ def extract(prompt: str, said_on: date) -> list[Statement]:
 
 
 def _score(found: list[Clause], at: int) -> float:
-    """People state a lasting point briefly. A long clause is mostly reasoning about the job in hand."""
+    """People state a lasting point briefly. A very long clause is mostly reasoning about the job in hand."""
     rambling = max(len(found[at].words) - _USUAL_WORDS, 0) / 8
     return table("learn-clauses").scores(features(found, at))["lasting"] + _ASKED_FOR * found[at].ordered - rambling
 
@@ -49,6 +50,6 @@ def _statement(clause: Clause, score: float, said_on: date) -> Statement:
     statement = describe(clause.text, said_on)
     if statement.kind in _CORRECTABLE and not _CORRECTS.isdisjoint(plain_words(clause.lead)):
         statement.kind = "correction"
-    statement.sure = score > 0 and is_asserted(clause) and stands_alone(clause)
+    statement.sure = score > 0 and is_asserted(clause) and stands_alone(clause.words, clause.tags)
     statement.confidence = round(1 / (1 + exp(-score - DOUBT)), 2)
     return statement

@@ -54,6 +54,7 @@ class Line:
 
 def own_lines(prompt: str) -> list[Line]:
     """The lines that the user seems to have typed, without bullets or emphasis."""
+    prompt = prompt.removeprefix("\ufeff")
     if _WRITTEN_FOR_A_MODEL.match(prompt):
         return []
     command = _SLASH_COMMAND.match(prompt)

@@ -1,4 +1,4 @@
-"""What no score can overrule."""
+"""What no score can overrule: questions, one-offs, quotations, other languages and guesses."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _NOT_ASSERTED = re.compile(
     r"\b(?:might|maybe|perhaps|i wish|(?:thinking|wondering) (?:about|of|if|we)|considering|leaning|not sure yet"
     r"|someday|for (?:example|instance)|in the example|scenario|suppose|imagine|pretend|(?:we|i) used to"
     r"|my (?:last|old) (?:job|company)|i (?:read|heard) (?:that|somewhere)"
-    r"|(?<!\bi )(?<!\bwe )(?:thinks|claims|told me|(?:says|said) (?:we|you|to|that)))\b",
+    r"|(?<!\bi )(?<!\bwe )(?:thinks|claims that|told me|(?:says|said) (?:we|you|to|that)))\b",
     re.IGNORECASE,
 )
 # Common in the languages that are written with the same letters as English, and not in English.
@@ -33,11 +33,6 @@ _FOREIGN = word_set(
     "el la los las que una por para pero es de en del con não está il le les est une et sur pas di che der das und "
     "ist nicht ein eine het niet een och inte yang nie jest się bir"
 )
-_PRONOUNS = word_set("it they them he she him")
-_POINTERS = word_set("this that these those")
-_NOUNS = word_set("word -s -ing TOOL CRAFT SCREEN REPO PLACE GROUP ROLE RULE FAULT")
-# "This is a Rails app" and "it is our policy to…" point at nothing.
-_IMPERSONAL = word_set("REPO TOOL RULE PLACE ASK CHOSE")
 
 
 def eligible(clauses: list[Clause]) -> Iterator[int]:
@@ -65,28 +60,3 @@ def _is_under_the_same_scope(clause: Clause) -> bool:
 
 def _is_a_whole_point(text: str) -> bool:
     return len(text) <= LONGEST and 2 * masked(text).count(QUOTED) < len(text)
-
-
-def stands_alone(clause: Clause) -> bool:
-    """False where a pronoun comes before anything that it could stand for: "never do that again"."""
-    words, tags = clause.words, clause.tags
-    if words[0] in ("it", "this") and tags[1] == "BE":
-        return not _IMPERSONAL.isdisjoint(tags) or "app" in words
-    for at, (word, tag) in enumerate(zip(words, tags)):
-        following = tags[at + 1] if at + 1 < len(tags) else ""
-        if tag[0] == "<" or (tag in _NOUNS and not _is_a_verb(tags, at)):
-            return True
-        if (word in _PRONOUNS and following != "WHEN") or (word in _POINTERS and _points_away(word, at, following)):
-            return False
-    return True
-
-
-def _is_a_verb(tags: list[str], at: int) -> bool:
-    return at > 0 and tags[at - 1] in ("ALWAYS", "DONT", "I", "WE", "YOU") and tags[at] == "word"
-
-
-def _points_away(word: str, at: int, following: str) -> bool:
-    """ "This repo" is always at hand, and "agreed that we…" is no pointer."""
-    if following in ("", ",", "AND", "NOW", "IN", "HERE", "USUALLY"):
-        return True
-    return word in ("these", "those") or (at == 0 and word == "that")
