@@ -89,7 +89,7 @@ def sentence_examples(prompts: list[Prompt]) -> Iterator[Example]:
 
 
 RECIPES = {
-    "learn-clauses": Recipe(clause_examples, l1_ratio=0, looseness=15, false_alarms=0.04),
+    "learn-clauses": Recipe(clause_examples, l1_ratio=0, looseness=15, false_alarms=0.022),
     "learn-hint": Recipe(sentence_examples, l1_ratio=1, looseness=5, false_alarms=0.03),
 }
 

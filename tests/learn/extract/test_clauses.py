@@ -30,6 +30,10 @@ def cut(prompt):
         "[You pushed to main. Never do that again]",
         "[we use Vitest], [you can drop the shim]",
         "[don't edit that], [the folder is generated]",
+        "[if it fails, we roll back]",
+        "[always run docker ps first]",
+        "[wait for CI before merging]",
+        "[we give support a heads up before a deploy]",
         "[list the pros and cons of caching things]",
     ],
 )

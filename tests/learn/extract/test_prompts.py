@@ -22,6 +22,7 @@ def facts(prompt):
         ("great, thanks. ", "from now on always use yarn in this repo", ". now fix the broken link"),
         ("nice that passes btw ", "we keep queries out of the views here", " now add the import page"),
         ("", "we switched from npm to pnpm", ", update the readme"),
+        ("", "we used to use npm but we switched to pnpm", ""),
         ("fyi ", "we no longer deploy to Heroku", ""),
         ("that won't work, ", "we use poetry in this project", ""),
         ("add the route (", "we always version our endpoints", ") and a test"),

@@ -74,7 +74,8 @@ _CLASSES = {
     "crashed stuck showing getting",
     "SCREEN": "button buttons page screen modal dropdown sidebar header footer navbar menu tab icon card cards popup "
     "dialog form field input click clicks clicked clicking hover scroll image text title color font background "
-    "user users player panel row column chart section slide display displayed visible shown box layout list",
+    "user users player panel row column chart section slide display displayed visible shown box layout list "
+    "axis legend label labels tooltip toast banner logo heading link links rows item items images animation",
     "CRAFT": "commit commits pr prs branch branches tests comments docstrings imports types dependencies migrations "
     "functions components variables naming names indentation code answers replies responses explanations emojis "
     "emoji summaries docs secrets lint linter",
@@ -129,7 +130,7 @@ _PHRASES = {
         for noun in ("repo", "repository", "project", "codebase", "monorepo", "app", "team", "machine", "library")
     )
     + " around_here across_the throughout_the for_all in_all for_any",
-    "NOW": "for_now right_now at_the_moment",
+    "NOW": "for_now just_now right_now at_the_moment",
     "MAYBE": "for_example not_sure what_if",
     "CHOSE": "go_with going_with went_with gone_with stick_with settled_on landed_on ruled_out ended_up stopped_using "
     "got_rid",

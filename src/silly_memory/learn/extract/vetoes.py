@@ -23,7 +23,8 @@ _ONE_OFF = re.compile(
 )
 _NOT_ASSERTED = re.compile(
     r"\b(?:might|maybe|perhaps|i wish|(?:thinking|wondering) (?:about|of|if|we)|considering|leaning|not sure yet"
-    r"|someday|for (?:example|instance)|in the example|scenario|suppose|imagine|pretend|(?:we|i) used to"
+    r"|someday|for (?:example|instance)|in the example|scenario|suppose|imagine|pretend"
+    r"|(?:we|i) used to(?!.*\b(?:but|now)\b)"
     r"|my (?:last|old) (?:job|company)|i (?:read|heard) (?:that|somewhere)"
     r"|(?<!\bi )(?<!\bwe )(?:thinks|claims that|told me|(?:says|said) (?:we|you|to|that)))\b",
     re.IGNORECASE,
