@@ -155,7 +155,6 @@ def test_statements_are_short_stretches_of_the_prompt_however_it_is_mangled(seed
         for statement in extract(prompt, WEDNESDAY):
             total += 1
             assert 0 < len(statement.text) <= LONGEST
-            assert 0 <= statement.confidence <= 1
             assert statement.text.rstrip(")") in " ".join(prompt.split())
     assert total > 100
 

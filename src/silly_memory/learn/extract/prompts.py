@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import exp, log2
+from math import log2
 
 from silly_memory.learn.extract.clauses import clauses
 from silly_memory.learn.extract.features import features
@@ -51,5 +51,4 @@ def _statement(clause: Clause, score: float, said_on: date) -> Statement:
     if statement.kind in _CORRECTABLE and not _CORRECTS.isdisjoint(plain_words(clause.lead)):
         statement.kind = "correction"
     statement.sure = score > 0 and is_asserted(clause) and stands_alone(clause.words, clause.tags)
-    statement.confidence = round(1 / (1 + exp(-score - DOUBT)), 2)
     return statement

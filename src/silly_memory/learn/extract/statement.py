@@ -8,7 +8,7 @@ LONGEST = 300  # characters of an extracted statement
 class Statement:
     """A point worth keeping. One that is not `sure` is a candidate; a `personal` one holds in every project."""
 
-    __slots__ = ("confidence", "due", "kind", "owner", "personal", "sure", "text")
+    __slots__ = ("due", "kind", "owner", "personal", "sure", "text")
 
     def __init__(
         self,
@@ -16,7 +16,6 @@ class Statement:
         kind: str,
         sure: bool = True,
         personal: bool = False,
-        confidence: float = 1.0,
         owner: str | None = None,
         due: str | None = None,
     ) -> None:
@@ -24,7 +23,6 @@ class Statement:
         self.kind = kind
         self.sure = sure
         self.personal = personal
-        self.confidence = confidence
         self.owner = owner
         self.due = due
 
