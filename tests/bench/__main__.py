@@ -4,7 +4,7 @@ import importlib
 import platform
 import sys
 
-NAMES = ["hooks", "encoder", "scan", "memory", "doctor", "redact", "compare", "ingest", "seeing", "year"]
+NAMES = ["hooks", "encoder", "scan", "memory", "doctor", "redact", "compare", "extract", "ingest", "seeing", "year"]
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"no such benchmark: {', '.join(sorted(unknown))}; choose from {', '.join(NAMES)}")

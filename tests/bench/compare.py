@@ -1,4 +1,4 @@
-"""Cost of comparing statements, in bare Python starts and in microseconds: `make bench ARGS=compare`."""
+"""Cost of comparing statements, in bare Python starts and in microseconds."""
 
 import itertools
 import resource
@@ -39,7 +39,3 @@ def main():
     pairs = list(itertools.permutations(facts, 2))
     comparing = seconds(lambda: [relate(old, new) for old, new in pairs]) / len(pairs)
     print(f"a pair with one unread statement: {reading * 1e6:.0f} us; with both read: {comparing * 1e6:.0f} us")
-
-
-if __name__ == "__main__":
-    main()

@@ -85,7 +85,3 @@ def main():
     for name, (seconds, vectors) in results.items():
         speed = f"{1000 * seconds / tokens:6.2f} ms per token, {seconds / baseline:5.1f} x onnxruntime"
         print(f"{name:12}{speed}, least cosine {min(map(cosine, vectors, reference)):.4f}")
-
-
-if __name__ == "__main__":
-    main()

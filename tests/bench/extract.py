@@ -1,4 +1,4 @@
-"""Cost of finding lasting points, in bare Python starts and in microseconds: `make bench ARGS=extract`."""
+"""Cost of finding lasting points, in bare Python starts and in microseconds."""
 
 from silly_memory.learn.extract.kinds import describe
 from silly_memory.learn.extract.prompts import extract
@@ -22,7 +22,3 @@ def main():
     extracting = seconds(lambda: [extract(prompt.text, SAID_ON) for prompt in prompts]) / len(prompts)
     filing = seconds(lambda: [describe(fact, SAID_ON) for fact in facts]) / len(facts)
     print(f"a prompt: {extracting * 1e6:.0f} us; filing a fact: {filing * 1e6:.0f} us")
-
-
-if __name__ == "__main__":
-    main()

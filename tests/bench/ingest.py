@@ -1,4 +1,4 @@
-"""Time and peak memory of `ingest` on 100 MB of transcripts: `python -m tests.bench.ingest [MEGABYTES]`."""
+"""Time and peak memory of `ingest` on 100 MB of transcripts."""
 
 import json
 import os
@@ -88,11 +88,7 @@ def run(write_session, megabytes, user_home):
         )
 
 
-def main(megabytes=100):
+def main():
     for write_session in (agent_session, plain_session):
         with tempfile.TemporaryDirectory() as folder:
-            run(write_session, megabytes, Path(folder).resolve())
-
-
-if __name__ == "__main__":
-    main(*map(float, sys.argv[1:]))
+            run(write_session, 100, Path(folder).resolve())

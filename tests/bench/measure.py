@@ -16,10 +16,10 @@ MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 
 
 @contextlib.contextmanager
-def installed(tools="claude-code,cursor"):
+def installed(tools="claude-code,cursor", python=None):
     """Yields the machine and a project on it."""
     with tempfile.TemporaryDirectory() as folder:
-        machine = Machine(ROOT / "dist" / "silly-memory.pyz", Path(folder).resolve(), Path(interpreter()))
+        machine = Machine(ROOT / "dist" / "silly-memory.pyz", Path(folder).resolve(), python or Path(interpreter()))
         yield machine, machine.install(tools=tools).project()
 
 

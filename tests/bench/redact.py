@@ -1,4 +1,4 @@
-"""Cost of `redact` on ordinary lines, and its growth on dense input: `make bench ARGS=redact`."""
+"""Cost of `redact` on ordinary lines, and its growth on dense input."""
 
 from silly_memory.privacy.redact import redact
 from tests.bench.compare import seconds, start
@@ -14,7 +14,3 @@ def main():
     for unit in DENSE:
         small, large = (seconds(lambda text=unit * count: redact(text), repeats=3) for count in (5000, 20000))
         print(f"four times as much {unit!r}: {large / small:.1f} times the time")
-
-
-if __name__ == "__main__":
-    main()

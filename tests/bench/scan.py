@@ -51,7 +51,3 @@ def main():
             scan, exact, recall = measure(Store(folder), blends(real, count), asked)
         speed = f"{1000 * scan:.0f} ms with opening the file, {exact / scan:.0f} x quicker than an exact scan"
         print(f"{count:6,} vectors: {speed}, recall@{TOP} {recall:.3f}")
-
-
-if __name__ == "__main__":
-    main()

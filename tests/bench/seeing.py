@@ -1,4 +1,4 @@
-"""How the graph and the viewer grow with the number of facts: `python -m tests.bench.seeing`."""
+"""How the graph and the viewer grow with the number of facts."""
 
 import random
 import sys
@@ -58,7 +58,3 @@ def main():
     for count in SIZES:
         with tempfile.TemporaryDirectory() as folder:
             run(count, Path(folder).resolve())
-
-
-if __name__ == "__main__":
-    main()

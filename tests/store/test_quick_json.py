@@ -3,6 +3,8 @@ import random
 import subprocess
 import sys
 
+import pytest
+
 from silly_memory.store import quick_json
 from tests.support import ROOT
 
@@ -28,7 +30,9 @@ def outcome(loads, text):
         return str(error)
 
 
-def test_it_agrees_with_the_json_module_on_good_and_damaged_text():
+@pytest.mark.parametrize("core", [quick_json.USES_CORE, False])
+def test_it_agrees_with_the_json_module_on_good_and_damaged_text(monkeypatch, core):
+    monkeypatch.setattr(quick_json, "USES_CORE", core)
     chance = random.Random(11)
     for _ in range(1500):
         item, escaped = value(chance), chance.random() < 0.5

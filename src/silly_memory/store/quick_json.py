@@ -2,33 +2,39 @@
 
 from __future__ import annotations
 
-import _json
+import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 WHITESPACE = " \t\r\n"
+# The core's interface is private and does change, so it is used only on the versions that we have run.
+USES_CORE = sys.implementation.name == "cpython" and sys.version_info < (3, 16)
 
 
 class _Options:
     strict = True
-    object_hook = object_pairs_hook = None
+    object_hook = object_pairs_hook = array_hook = None
     parse_int, parse_float, parse_constant = int, float, float
 
 
-_scan = _json.make_scanner(_Options)  # type: ignore[arg-type]
+if USES_CORE:
+    import _json
+
+    _scan = _json.make_scanner(_Options)  # type: ignore[arg-type]
 
 
 def loads(text: str) -> Any:
     """Raises ValueError, with the `json` module's own account of what is wrong."""
-    bare = text.strip(WHITESPACE)
-    try:
-        value, end = _scan(bare, 0)
-        if end == len(bare):
-            return value
-    except (StopIteration, ValueError, SystemError):  # before Python 3.12 its errors need `json` to be loaded
-        pass
+    if USES_CORE:
+        bare = text.strip(WHITESPACE)
+        try:
+            value, end = _scan(bare, 0)
+            if end == len(bare):
+                return value
+        except (StopIteration, ValueError, SystemError):  # before Python 3.12 its errors need `json` to be loaded
+            pass
     import json
 
     return json.loads(text)
@@ -36,6 +42,10 @@ def loads(text: str) -> Any:
 
 def dumps(value: object, ascii: bool = False) -> str:
     """On one line, with no spaces."""
+    if not USES_CORE:
+        import json
+
+        return json.dumps(value, ensure_ascii=ascii, separators=(",", ":"))
     strings = _json.encode_basestring_ascii if ascii else _json.encode_basestring
     return "".join(_json.make_encoder(None, _refuse, strings, None, ":", ",", False, False, True)(value, 0))
 
