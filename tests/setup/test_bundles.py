@@ -244,3 +244,24 @@ def test_the_sample_bundle_of_version_one_imports_whole_and_once(new):
     stored = {name: new.facts("all", at=root) for name, root in {**roots, "_global": new.app}.items()}
     for entry in expected["entries"] + expected["pending_explicit"]:
         assert stored[entry["workspace"]].count(entry["text"]) == 1, entry
+
+
+def test_names_with_unusual_spaces_move_too(old, new):
+    shot, page = "memory-bank/Screenshot 9.00\u202fAM.png", "memory-bank/my\xa0notes.md"
+    for name in (shot, page, "memory-bank/Icon\r"):
+        old.store().write("- Demos are on Friday\n", name)
+    move(old, new)
+    assert new.store().read(shot) == "- Demos are on Friday\n"
+    assert new.store().fact("Demos").file == page
+
+
+def test_a_store_that_version_one_named_freely_moves_too(old, new):
+    old.store().path.rename(old.home / "my-app")
+    (old.app / ".silly-memory/memory-id").write_text("my-app\n")
+    assert old.facts() == ["Refunds need two approvals"]
+    move(old, new)
+    assert new.facts() == ["Refunds need two approvals"]
+
+
+def test_a_closing_slash_names_a_folder(old):
+    assert Path(old.run("export", "--out", f"{old.folder}/backups/").out.strip()).parent == old.folder / "backups"

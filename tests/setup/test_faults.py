@@ -54,8 +54,10 @@ def trial(request, home, user_home, tmp_path, monkeypatch):
 
 
 def state(user_home):
-    """Empty folders do not count: they are removed after the commit."""
-    return {name: file for name, file in picture(user_home, without=ASIDE).items() if file}
+    """Empty folders and the builds that no launcher names do not count: they are removed after the commit."""
+    launcher = user_home / ".silly-memory/bin/memory"
+    old = [name for name in ("a" * 16, "b" * 16) if launcher.exists() and name not in launcher.read_text()]
+    return {name: file for name, file in picture(user_home, without=(*ASIDE, *old)).items() if file}
 
 
 def sabotage(patch, names, step, fail):

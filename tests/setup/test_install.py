@@ -228,13 +228,11 @@ def test_the_status_line_is_opt_in_and_never_replaces_the_users(cli, home, setti
     assert read(settings) == {"statusLine": {"command": "mine"}}
 
 
-def test_only_the_build_just_replaced_is_kept(cli, home, monkeypatch):
+def test_old_builds_are_removed(cli, home, monkeypatch):
     for letter in "abc":
         use_build(monkeypatch, letter)
         cli("install")
-    assert sorted(os.listdir(home.file("lib"))) == ["b" * 16, "c" * 16, "site-dirs"]
     assert subprocess.check_output([home.command, "--version"]) == b"c\n"
-    cli("install")
     assert sorted(os.listdir(home.file("lib"))) == ["c" * 16, "site-dirs"]
     assert list(Path(home.file("lib")).rglob(f"cli.{sys.implementation.cache_tag}.pyc"))
 

@@ -110,6 +110,30 @@ def test_the_launcher_of_a_killed_upgrade_can_recover_from_it(machine, tmp_path,
     assert version in machine.memory("--version").out
 
 
+def test_an_old_build_stays_only_while_a_server_runs_it(machine, tmp_path):
+    root, newer = machine.install(**LITE).project(), rebuilt(machine.file, tmp_path / "newer.pyz")
+    machine.memory("add", "Refunds need two approvals", cwd=root)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([machine.store / "bin/memory-mcp"], cwd=root, env=machine.env, **pipes) as server:
+
+        def ask(method, **params):
+            print(
+                json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}),
+                file=server.stdin,
+                flush=True,
+            )
+            return server.stdout.readline()
+
+        ask("initialize", protocolVersion="2025-06-18", capabilities={})
+        ask("tools/list")
+        machine.run(machine.python, newer, "upgrade")
+        assert "two approvals" in ask("tools/call", name="memory_recall", arguments={"query": "refunds"})
+    machine.run(machine.python, newer, "install")
+    assert {path.name for path in (machine.store / "lib").iterdir()} == {"f" * 16, "site-dirs"}
+    machine.memory("rollback", "--confirm")
+    assert not (machine.store / "lib" / ("f" * 16)).exists()
+
+
 def test_a_damaged_file_is_refused(machine, tmp_path):
     damaged = rebuilt(machine.file, tmp_path / "damaged.pyz")
     damaged.write_bytes(damaged.read_bytes().replace(b"# Save a fact", b"# Save a fict"))
@@ -124,6 +148,12 @@ def test_install_can_import_a_bundle(machine, tmp_path):
     machine.memory("uninstall", "--confirm", "--purge", stdin=str(machine.store))
     machine.install("--import", tmp_path / "all.tgz", **LITE)
     assert machine.facts(root) == ["Refunds need two approvals"]
+
+
+def test_a_bad_bundle_stops_install_before_it_starts(machine, tmp_path):
+    (tmp_path / "bad.tgz").write_text("not a bundle")
+    assert machine.pyz("install", "--import", tmp_path / "bad.tgz", check=False).code == 1
+    assert not picture(machine.home)
 
 
 @pytest.mark.parametrize("is_broken", [False, True])

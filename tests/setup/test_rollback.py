@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 from pathlib import Path
@@ -11,7 +12,7 @@ from silly_memory.tools import templates
 from tests.setup.sample import MINE, backups_in, commands, picture, read, use_build, version_one, write
 from tests.support import files_holding
 
-UNSETTLED = ("upgrade-backup", "discard", ".lock", "b" * 16)
+UNSETTLED = ("upgrade-backup", "discard", ".lock")
 
 
 @pytest.fixture
@@ -166,12 +167,13 @@ def test_exact_brings_back_neither_a_deleted_fact_nor_capture(cli, home, project
     assert (files_holding(home.path, "marmot"), texts(cli), project.is_off) == ([], [], True)
 
 
-def test_exact_brings_back_a_home_that_is_gone(cli, home, project, upgrade):
+@pytest.mark.parametrize("flags", [[], ["--exact"]])
+def test_a_home_that_is_gone_comes_back(cli, home, project, upgrade, flags):
     cli("add", "Refunds need two approvals")
     cli("config", "learning", "review")
     upgrade()
     shutil.rmtree(home.path)
-    cli("rollback", "--confirm", "--exact")
+    cli("rollback", "--confirm", *flags)
     assert (running(home), texts(cli)) == ("a", ["Refunds need two approvals"])
     assert read(home.file("config.json"))["learning"] == "review"
 
@@ -193,3 +195,45 @@ def test_exact_honours_a_deletion_in_a_store_from_version_one(cli, home, user_ho
     cli("delete", cli("list", "--json", "--workspace", user_home).json[0]["id"], "--confirm", "--workspace", user_home)
     cli("rollback", "--confirm", "--exact")
     assert files_holding(home.path, "Commits are signed") == []
+
+
+def test_the_home_that_it_replaces_is_set_aside(cli, user_home, upgrade):
+    upgrade()
+    cli("rollback", "--confirm")
+    (aside,) = user_home.glob(".silly-memory.discard-*")
+    assert "b" * 16 in (aside / "bin/memory").read_text()
+
+
+def test_a_store_that_has_joined_another_does_not_come_back(cli, home, project, user_home, upgrade):
+    (other := user_home / "other").mkdir()
+    cli("add", "Refunds need two approvals")
+    cli("link", "acme", "--workspace", other)
+    upgrade()
+    cli("link", "acme")
+    cli("rollback", "--confirm")
+    assert len(home.project_stores()) == 1
+
+
+def test_exact_keeps_a_fact_that_was_deleted_and_said_again(cli, project, upgrade):
+    fact = cli("add", "Refunds need two approvals", "--json").json
+    upgrade()
+    cli("delete", fact["id"], "--confirm")
+    cli("add", fact["text"])
+    cli("rollback", "--confirm", "--exact")
+    assert texts(cli) == [fact["text"]]
+
+
+def test_what_version_one_writes_after_a_rollback_is_converted_by_the_next_upgrade(
+    cli, home, project, user_home, monkeypatch
+):
+    version_one(user_home)
+    use_build(monkeypatch, "b")
+    cli("upgrade")
+    write(project.store.file("candidates.md"), "- Maybe tabs\n")
+    cli("rollback", "--confirm")
+    said = {"id": "1", "ts": "2026-01-07T09:00:00+00:00", "payload": {"prompt": "remember that refunds are manual"}}
+    write(project.store.file("events.jsonl"), json.dumps({**said, "hook": "beforeSubmitPrompt"}))
+    write(project.store.file("staging", "pending.jsonl"), json.dumps({"category": "decision", "body": "Maybe Redis"}))
+    cli("upgrade")
+    cli("process")
+    assert texts(cli) == ["Commits are signed", "Maybe Redis", "Maybe tabs", "refunds are manual"]

@@ -227,3 +227,10 @@ def test_three_machines_converge_in_any_order(person, bare, seed):
         each.run("sync", "--remote", bare, "--allow-deletions")
     assert people[0].store().state() == people[1].store().state() == people[2].store().state() != {}
     assert "<<<<" not in pushed(bare)
+
+
+def test_a_fact_in_a_file_that_cannot_travel_is_not_taken_for_removed(pair):
+    desk, laptop = pair
+    desk.store().write("- Stays here\n", "memory-bank/back\\slash.md")
+    sync(desk, laptop, laptop, desk)
+    assert ("Stays here" in desk.facts(), "Stays here" in laptop.facts()) == (True, False)

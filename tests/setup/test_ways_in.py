@@ -1,5 +1,6 @@
 """Installed as a package, outside the checkout. pip fetches the build backend from the package index."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,15 @@ SOURCES = ("src", "shims", "weights", "pyproject.toml", "README.md", "LICENSE", 
 
 def pip(*words):
     subprocess.run([sys.executable, "-m", "pip", "--quiet", *words], check=True, env=REAL_ENVIRONMENT)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def package_index(tmp_path_factory):
+    backend = re.search(r'requires = \["([^"]+)"', (ROOT / "pyproject.toml").read_text())[1]
+    try:
+        pip("download", "--no-deps", "--retries=0", "--timeout=10", "--dest", tmp_path_factory.mktemp("pip"), backend)
+    except subprocess.CalledProcessError:
+        pytest.skip(f"pip cannot get {backend} from the package index")
 
 
 @pytest.mark.parametrize("way", ["wheel", "git"])

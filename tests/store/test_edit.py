@@ -3,7 +3,8 @@ import random
 import pytest
 
 from silly_memory.errors import SillyMemoryError
-from silly_memory.store import ledger
+from silly_memory.store import files, layout, ledger
+from silly_memory.store.bank import Bank
 from silly_memory.store.fact import Fact
 from tests.store.support import DOMAIN, completes
 
@@ -77,6 +78,45 @@ def test_work_that_fails_changes_nothing(bank):
 def test_a_hand_edit_during_a_change_is_kept(bank):
     bank.change(lambda edit: (bank.write("- Typed\n"), edit.add(Fact(text="Added"))))
     assert bank.texts() == ["Added", "Typed"]
+
+
+@pytest.mark.parametrize("change", [{"text": "Port 1"}, {"status": "archived"}])
+def test_a_line_reworded_by_hand_during_its_change_stays(bank, change):
+    fact = bank.add("Port 80")
+    bank.change(
+        lambda edit: (bank.write(bank.read().replace("Port 80", "Port 2")), edit.update(fact, "edit", **change))
+    )
+    assert bank.texts() == ["Port 2"]
+
+
+@pytest.mark.parametrize("file", [DOMAIN, "memory-bank/mine.md"])
+@pytest.mark.parametrize("moment", ["before", "after"])
+def test_a_file_saved_while_we_write_is_neither_overwritten_nor_missed(bank, monkeypatch, file, moment):
+    write = files.write
+
+    def type_at(now):
+        if now == moment:
+            with open(bank.path / file, "a") as typed:
+                typed.write("- Typed\n")
+
+    def disturbed(*given, **options):
+        monkeypatch.setattr(files, "write", write)
+        type_at("before")
+        signature = write(*given, **options)
+        type_at("after")
+        return signature
+
+    bank.add("First")
+    monkeypatch.setattr(files, "write", disturbed)
+    bank.add("Second")
+    assert bank.texts() == ["First", "Second", "Typed"]
+
+
+def test_our_own_changes_leave_the_index_current(bank):
+    bank.write("- Typed\n")
+    for fact in (bank.add("One"), bank.add("Two", kind="convention")):
+        bank.update(fact, status="archived")
+        assert Bank(bank.store).index.database.meta("truth") == layout.signature(bank.store)
 
 
 @pytest.mark.parametrize("allowed", [0, 1, 2])

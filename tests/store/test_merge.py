@@ -1,4 +1,5 @@
 import random
+import re
 import shutil
 from functools import partial
 
@@ -168,6 +169,39 @@ def test_a_page_travels_whole_and_a_concurrent_version_is_kept(pair):
     assert "Earlier." in there.read("archive.md")
 
 
+def test_a_page_edited_elsewhere_keeps_what_never_left(pair):
+    here, there = pair
+    typed = f"{PAGE}\n<private>\npay 90k\n\nbonus 9k\n</private>\n\nPush with {SECRET}\nLast.\n"
+    here.write(typed, PAGE_FILE)
+    here.facts()
+    meet(*pair)
+    there.write(there.read(PAGE_FILE).replace("Tag it.", "Sign it."), PAGE_FILE)
+    there.facts()
+    meet(*pair)
+    assert here.read(PAGE_FILE) == typed.replace("Tag it.", "Sign it.")
+    assert "90k" not in there.read(PAGE_FILE)
+    assert both(pair, "replaced") == []
+
+
+def test_a_line_removed_while_there_was_no_index_does_not_come_back(pair):
+    shared_fact(pair)
+    pair[0].write("")
+    (pair[0].path / "memory.sqlite").unlink()
+    meet(*pair)
+    assert (both(pair), both(pair, "archived")) == ([], ["Port 8443"])
+
+
+def test_a_bare_copy_is_not_adopted_when_an_earlier_id_is_freed(pair):
+    here, there = pair
+    first = here.update(here.add("Port 3"), text="Port 8")
+    here.add("Port 3")
+    here.write("- Port 3\n", "memory-bank/mine.md")
+    meet(*pair)
+    there.delete(first)
+    meet(*pair)
+    assert both(pair) == ["Port 3"]
+
+
 def test_a_renamed_page_does_not_double(pair):
     here, there = pair
     there.write(PAGE, PAGE_FILE)
@@ -233,6 +267,19 @@ def test_a_crash_at_any_write_loses_nothing(replica, monkeypatch):
     assert 3 < allowed < 99
 
 
+def edit_by_hand(pick, side, text):
+    file = pick.choice([DOMAIN, "memory-bank/mine.md"])
+    old = side.read(file) if (side.path / file).exists() else ""
+    line = pick.choice([f"- {text}\n", *(line for line in old.splitlines(keepends=True) if line.startswith("-"))])
+    reworded = re.sub(r"Fact \d+", text, line)
+    side.write(
+        pick.choice([f"- {text}\n", old + line, old + reworded, old.replace(line, reworded), old.replace(line, "")]),
+        file,
+    )
+    if pick.random() < 0.2:
+        (side.path / "memory.sqlite").unlink()
+
+
 def act(pick, side):
     fact = pick.choice([None, *(fact for fact in side.facts() if fact.kind != "note")])
     text = f"Fact {pick.randrange(12)}"
@@ -242,8 +289,8 @@ def act(pick, side):
         side.delete(fact)
     elif pick.random() < 0.15:
         side.write(PAGE + text, PAGE_FILE)
-    elif pick.random() < 0.15:
-        side.write(f"- {text}\n", pick.choice([DOMAIN, "memory-bank/mine.md"]))
+    elif pick.random() < 0.3:
+        edit_by_hand(pick, side, text)
     else:
         side.update(fact, **pick.choice([{"text": text}, {"status": "archived"}, {"status": "active"}, {"uses": 2}]))
     side.facts()

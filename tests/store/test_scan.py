@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import pytest
 
 from silly_memory.store import ledger
@@ -108,3 +111,31 @@ def test_an_odd_date_is_recorded_once(bank, date):
     bank.write(f"- [{date}] Odd\n")
     assert bank.state() == bank.rebuilt_state()
     assert len(bank.ledger()) == 1
+
+
+@pytest.mark.parametrize("way", [shutil.copy, os.symlink])
+@pytest.mark.parametrize("name", ["domainContext copy.md", "domainContext.bak.md", "a.md"])
+def test_a_copy_of_a_file_empties_neither_and_follows_changes(bank, way, name):
+    kept, edited, archived = (bank.add(text) for text in ("Tabs", "Port 80", "Old"))
+    before, copy = bank.read(), f"memory-bank/{name}"
+    way(bank.path / DOMAIN, bank.path / copy)
+    assert (len(bank.facts()), bank.read(), bank.read(copy)) == (3, before, before)
+    bank.update(edited, text="Port 8443")
+    bank.update(archived, status="archived")
+    assert bank.state() == bank.rebuilt_state()
+    (bank.path / copy).unlink()
+    assert [fact.id for fact in bank.facts("active")] == [kept.id, edited.id]
+    assert bank.texts() == ["Port 8443", "Tabs"]
+
+
+def test_a_task_line_copied_for_another_date_is_another_task(bank):
+    bank.write("- [ ] Send the report — due: March\n")
+    bank.facts()
+    bank.write(bank.read() + bank.read().replace("March", "April"))
+    assert sorted(fact.field("due") for fact in bank.facts("active")) == ["April", "March"]
+
+
+def test_a_copy_of_a_reworded_fact_counts_once(bank):
+    bank.update(bank.add("Port 80"), text="Port 8443")
+    bank.write(bank.read() + "- Port 8443\n")
+    assert bank.texts() == ["Port 8443"]

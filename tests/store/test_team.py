@@ -37,3 +37,9 @@ def test_a_bad_file_holds_no_facts_and_is_not_written(tmp_path, spoil, cause):
     assert team.facts(str(tmp_path)) == []
     with pytest.raises(SillyMemoryError, match=cause):
         team.share(str(tmp_path), Fact(text="One"))
+
+
+def test_sharing_keeps_the_way_that_the_file_was_saved(tmp_path):
+    (tmp_path / team.FILE).write_bytes("- One\r\n".encode("utf-8-sig"))
+    team.share(str(tmp_path), Fact(text="Two"))
+    assert (tmp_path / team.FILE).read_bytes() == "- One\r\n- #fact: Two\r\n".encode("utf-8-sig")

@@ -7,7 +7,7 @@ import re
 
 from silly_memory.cli import shared
 from silly_memory.errors import SillyMemoryError
-from silly_memory.setup.bundles import Imported, export_bundle, import_bundle
+from silly_memory.setup.bundles import Imported, export_bundle, opened, take_in
 from silly_memory.store.home import Home
 from silly_memory.store.merge.plan import describe
 
@@ -48,7 +48,9 @@ def import_options(parser: argparse.ArgumentParser) -> None:
 def run_import(args: argparse.Namespace) -> None:
     if args.confirm_import != TOKEN:
         raise SillyMemoryError(f"an import changes your memory; add --confirm-import {TOKEN}")
-    done = import_bundle(Home(), args.bundle, args.relink, dict(map(_mapping, args.map_workspace)))
+    mappings = dict(map(_mapping, args.map_workspace))
+    with opened(args.bundle) as other:
+        done = take_in(Home(), other, args.relink, mappings)
     shared.report(args, vars(done), summary(done))
 
 

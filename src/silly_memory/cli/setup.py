@@ -52,16 +52,16 @@ def install_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run_install(args: argparse.Namespace) -> None:
-    if args.bundle and not os.path.isfile(args.bundle):
-        raise SillyMemoryError(f"there is no bundle at {args.bundle}")
-    _install(Home(), _request(args), args.dry_run)
-    if args.bundle and args.dry_run:
-        print(f"Would import {args.bundle}")
-    elif args.bundle:
-        from silly_memory.cli.moving import summary
-        from silly_memory.setup.bundles import import_bundle
+    if args.bundle is None:
+        return _install(Home(), _request(args), args.dry_run)
+    from silly_memory.cli.moving import summary
+    from silly_memory.setup import bundles
 
-        print("", summary(import_bundle(Home(), args.bundle, relink=True, mappings={})), sep="\n")
+    with bundles.opened(args.bundle) as other:
+        _install(Home(), _request(args), args.dry_run)
+        if args.dry_run:
+            return print(f"Would import {args.bundle}")
+        return print("", summary(bundles.take_in(Home(), other, relink=True, mappings={})), sep="\n")
 
 
 def upgrade_options(parser: argparse.ArgumentParser) -> None:
@@ -86,7 +86,9 @@ def _install(home: Home, request: install.Request, dry_run: bool) -> None:
         if job.backup:
             print(f"Would back up {engine.version(home) or 'the home'} to {job.backup.path}")
         _preview(home, job.plan)
-        print(f"Would then compile and try out silly-memory {__version__}. Nothing was written.")
+        print(
+            f"Would then compile and try out silly-memory {__version__}, and remove older builds. Nothing was written."
+        )
         return
     job = install.run(home, request, shared.note)
     print(f"Installed silly-memory {__version__} in {home.path}")
@@ -148,7 +150,8 @@ def run_rollback(args: argparse.Namespace) -> int | None:
         _preview(home, planned.plan)
         return _unconfirmed(args, "roll back")
     if job := rollback.run(home, args.target, args.exact, shared.note):
-        memory = f"Memory is as it was then; what it replaced is in {job.discard}" if job.discard else "Memory is kept."
+        memory = "Memory is as it was then." if args.exact else "Memory is kept."
+        memory += f" A copy of the home as it was until now is in {job.discard}" * os.path.isdir(job.discard)
         print(f"Returned to {job.version or 'no program'}, from {job.backup.path}", memory, *job.plan.notes, sep="\n")
     return None
 

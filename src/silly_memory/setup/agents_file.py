@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 
 from silly_memory import resources
 from silly_memory.errors import SillyMemoryError
 from silly_memory.store import files
+from silly_memory.store.text_file import TextFile
 
 START, END = "<!-- silly-memory:start -->", "<!-- silly-memory:end -->"
 BLOCK = re.compile(rf"(\r?\n)?{START}.*?{END}(?:\r?\n)?", re.DOTALL)
@@ -15,19 +15,15 @@ BLOCK = re.compile(rf"(\r?\n)?{START}.*?{END}(?:\r?\n)?", re.DOTALL)
 
 def maintain(path: str, wanted: bool) -> bool:
     """Write, refresh or remove the block, and say whether the file changed. It holds no facts and no machine path."""
-    before = files.read_text(path)
+    file = TextFile(path)
+    before, newline = file.text, file.newline
     if before.count(START) != before.count(END) or before.count(START) != len(BLOCK.findall(before)):
         raise SillyMemoryError(f"the silly-memory marks in {path} do not pair up; mend or remove them")
-    newline = "\r\n" if "\r\n" in before else "\n"
     block = f"{START}\n{resources.read('shims/agents-block.md').decode()}{END}\n".replace("\n", newline)
     after = BLOCK.sub(lambda found: (found[1] or "") + block if wanted else "", before)
     if wanted and START not in before:
         after = before + newline * bool(before) + block
-    if after == before:
-        return False
-    if after:
-        mark = codecs.BOM_UTF8 if files.read_bytes(path).startswith(codecs.BOM_UTF8) else b""
-        files.write(path, mark + after.encode())
-    else:
+    if before and not after:
         files.remove(path)
-    return True
+        return True
+    return file.write(after)

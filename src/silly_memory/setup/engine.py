@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shlex
+import shutil
 import site
 import subprocess
 import sys
@@ -17,7 +18,7 @@ from silly_memory.embed import weights
 from silly_memory.errors import SillyMemoryError
 from silly_memory.setup import manifest, shell
 from silly_memory.setup.plan import Content, Plan, digest, files_under, mode_of
-from silly_memory.store import files
+from silly_memory.store import files, posix
 from silly_memory.store.home import Home
 from silly_memory.tools import templates
 
@@ -135,15 +136,19 @@ def put(plan: Plan, home: Home, wanted: Program) -> None:
         plan.write(home.file(name), content.data, content.mode)
 
 
-def remove_rest(plan: Plan, home: Home, wanted: Program, last_build: str = "") -> None:
-    """The build that is being replaced stays until the next time, because a hook may be running it."""
-    spared = {last_build, *(name.split("/")[1] for name in wanted if name.startswith("lib/"))}.intersection(
-        builds(home)
-    )
-    kept = (*(home.file("lib", name, "") for name in spared), *map(home.file, wanted))
+def remove_rest(plan: Plan, home: Home, wanted: Program) -> None:
+    """Where one program replaces another, the old build waits for `remove_old_builds`."""
+    kept = (*(home.file("lib", name, "") for name in builds(home) if wanted), *map(home.file, wanted))
     for part in parts(home):
         plan.remove_tree(home.file(part), but=kept)
     plan.spare_folders.update(map(home.file, ("bin", "lib")))
+
+
+def remove_old_builds(home: Home, current: str) -> None:
+    """One that a hook, a worker or an MCP server is running stays until the next time."""
+    for folder in (home.file("lib", name) for name in builds(home) if name != current):
+        if not posix.is_in_use(folder):
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def compile_build(home: Home, build: str, python: str) -> None:

@@ -32,6 +32,20 @@ def restore(plan: Plan, home: Home, backup: backups.Backup) -> None:
         _restore_store(plan, home.store(store_id), then.store(store_id))
 
 
+def restore_lost(plan: Plan, home: Home, backup: backups.Backup) -> bool:
+    """The stores that are gone altogether, unless their folders have joined another. Says whether there are any."""
+    in_use = {root for store in home.project_stores() for root in store.roots()}
+    saved = (each for each in Home(backup.path).stores() if not home.store(each.id).exists())
+    lost = [each for each in saved if in_use.isdisjoint(each.roots()) and each.id not in _absorbed(home)]
+    for store in lost:
+        _restore_store(plan, home.store(store.id), store)
+    return bool(lost)
+
+
+def _absorbed(home: Home) -> set[str]:
+    return {name for store in home.project_stores() for name in store.meta().get("imported", ())}
+
+
 def _restore_store(plan: Plan, store: Store, saved: Store) -> None:
     then = {os.path.relpath(path, saved.path): files.read_bytes(path) for path in files_under(saved.path)}
     now = {os.path.relpath(path, store.path) for path in backups.worth_keeping(store.path)}
@@ -47,8 +61,12 @@ def _restore_store(plan: Plan, store: Store, saved: Store) -> None:
 
 
 def _deletions_since(store: Store, saved: Store) -> list[jsonl.Record]:
-    known = [record for record in ledger.read(saved) if record["op"] == "delete"]
-    return [record for record in ledger.read(store) if record["op"] == "delete" and record not in known]
+    """Those that still stand: a fact that was deleted and said again is not deleted a second time."""
+    known, history = ledger.read(saved), ledger.read(store)
+    standing = {stone.at for stone in ledger.tombstones(history)}
+    states, then = ledger.states(history), {(record["id"], record["at"]) for record in known}
+    deletions = (record for record in history if record["op"] == "delete" and (record["id"], record["at"]) not in then)
+    return [each for each in deletions if each["at"] in standing or states[each["id"]]["status"] == ledger.DELETED]
 
 
 def honour_deletions(home: Home) -> None:

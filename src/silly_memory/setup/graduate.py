@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import codecs
 import difflib
 import os
 import re
 
 from silly_memory.errors import SillyMemoryError, UsageError
 from silly_memory.runtime import publish
-from silly_memory.store import files
 from silly_memory.store.bank import Bank
-from silly_memory.store.document import LINE
 from silly_memory.store.fact import NOTE, Fact, key
 from silly_memory.store.lines import BULLET
 from silly_memory.store.project import Project
+from silly_memory.store.text_file import LINE, TextFile
 
 HEADING = "## Standing notes"
 OUR_HEADING = re.compile(r"#+\s+standing notes\s*$", re.IGNORECASE)
@@ -28,22 +26,18 @@ class Graduation:
         self.project = project
         self.fact = fact
         self.path = instructions_file(project, target)
-        self.before = files.read_text(self.path)
-        self.after = _with_fact(self.before, fact)
+        self.file = TextFile(self.path)
+        self.after = _with_fact(self.file, fact)
 
     def diff(self) -> str:
         name = self.path.removeprefix(self.project.root + "/")
         return "\n".join(
-            difflib.unified_diff(self.before.splitlines(), self.after.splitlines(), name, name, lineterm="")
+            difflib.unified_diff(self.file.text.splitlines(), self.after.splitlines(), name, name, lineterm="")
         )
 
     def apply(self) -> None:
         """The file comes first: after a crash the fact is in both places, and a second run finishes the move."""
-        if files.read_text(self.path) != self.before:
-            raise SillyMemoryError(f"{self.path} changed meanwhile; run the command again")
-        if self.after != self.before:
-            mark = codecs.BOM_UTF8 if files.read_bytes(self.path).startswith(codecs.BOM_UTF8) else b""
-            files.write(self.path, mark + self.after.encode())
+        self.file.write(self.after)
         home = self.project.home
         Bank(home.store(self.fact.store)).change(lambda edit: edit.update(self.fact, "graduate", status="archived"))
         if self.fact.store == self.project.store.id:
@@ -71,12 +65,11 @@ def instructions_file(project: Project, target: str) -> str:
     return path
 
 
-def _with_fact(text: str, fact: Fact) -> str:
-    lines = LINE.findall(text)
+def _with_fact(file: TextFile, fact: Fact) -> str:
+    lines, newline = LINE.findall(file.text), file.newline
     statement = fact.text + fact.tail
     if any(key(BULLET.sub("", line.strip(), count=1)) == key(statement) for line in lines):
-        return text
-    newline = "\r\n" if "\r\n" in text else "\n"
+        return file.text
     added = [f"- {statement}", *(f"  {line}" for line in fact.detail.splitlines())]
     place = _end_of_list(lines)
     if place is None:

@@ -11,7 +11,8 @@ from typing import Any
 
 from silly_memory.errors import SillyMemoryError
 from silly_memory.setup.plan import Plan
-from silly_memory.store import files, jsonl
+from silly_memory.store import jsonl
+from silly_memory.store.text_file import TextFile
 
 Hooks = dict[str, list[Any]]
 STATUS_LINE = "statusLine"
@@ -39,12 +40,11 @@ def read(path: str) -> jsonl.Record:
 
 def save(plan: Plan, path: str, settings: jsonl.Record) -> None:
     """With the indent, line ends and byte order mark that the file has."""
-    old = files.read_bytes(path).decode()
-    indent = re.search(r'^[ \t]+(?=")', old, re.MULTILINE)
+    old = TextFile(path)
+    indent = re.search(r'^[ \t]+(?=")', old.text, re.MULTILINE)
     text = json.dumps(settings, indent=indent[0] if indent else 2, ensure_ascii=False)
-    text += "" if old.endswith("}") else "\n"
-    text = "\ufeff" * old.startswith("\ufeff") + text.replace("\n", "\r\n" if "\r\n" in old else "\n")
-    plan.write(path, text.encode(errors="backslashreplace"))
+    text += "" if old.text.endswith("}") else "\n"
+    plan.write(path, (old.mark + text.replace("\n", old.newline)).encode(errors="backslashreplace"))
 
 
 def ours(path: str, shim: str) -> Hooks:

@@ -63,7 +63,7 @@ def prepare(home: Home, request: Request) -> Installation:
     job.manifest = replace(wired, build=job.build.name)
     record = {manifest.FILE: Content(job.manifest.text().encode())}
     engine.put(job.plan, home, record)
-    engine.remove_rest(job.plan, home, {**program, **record}, before.build)
+    engine.remove_rest(job.plan, home, {**program, **record})
     job.plan.check()
     return job
 
@@ -124,6 +124,7 @@ def run(home: Home, request: Request, tell: change.Tell) -> Installation:
         _seed_profile(home, tell)
         _add_model(home, job)
         change.publish(home, tell)
+        engine.remove_old_builds(home, job.build.name)
     return job
 
 

@@ -22,7 +22,8 @@ class Rollback:
     version: str
     manifest: Manifest
     plan: Plan
-    discard: str = ""  # where an exact rollback puts the home that it replaces
+    discard: str  # where the home that it replaces is put
+    restores_memory: bool = False
 
 
 def prepare(home: Home, target: int | None, is_exact: bool) -> Rollback:
@@ -31,13 +32,14 @@ def prepare(home: Home, target: int | None, is_exact: bool) -> Rollback:
     if damage := backup.damage():
         raise SillyMemoryError(f"{damage}, so the backup is not restored; pick another with --target")
     wanted, then = Footprint.of(backup.journal()["wiring"]), Home(backup.path)
-    job, installed = Rollback(backup, engine.version(then), manifest.load(then), Plan()), manifest.load(home)
+    job = Rollback(backup, engine.version(then), manifest.load(then), Plan(), backups.discard_path(home))
+    installed = manifest.load(home)
     if edited := [*_edited_files(installed, job.manifest, wanted), *_edited_entries(installed, wanted)]:
         raise SillyMemoryError(f"you changed our part of {edited[0]} after the upgrade; undo that and run again")
     program = engine.installed(then)
     engine.put(job.plan, home, program)
     footprint.converge(job.plan, installed, wanted)
-    engine.remove_rest(job.plan, home, program, installed.build)
+    engine.remove_rest(job.plan, home, program)
     _plan_settings(job.plan, home, then, installed)
     _plan_memory(job, home, is_exact)
     job.plan.check()
@@ -55,10 +57,12 @@ def _plan_settings(plan: Plan, home: Home, then: Home, installed: Manifest) -> N
 
 def _plan_memory(job: Rollback, home: Home, is_exact: bool) -> None:
     if is_exact:
-        job.discard = backups.discard_path(home)
         exact.restore(job.plan, home, job.backup)
-    elif engine.is_version_one(Home(job.backup.path)):
+    job.restores_memory = is_exact or exact.restore_lost(job.plan, home, job.backup)
+    if not is_exact and engine.is_version_one(Home(job.backup.path)):
         job.plan.notes.append("1.0 can read the banks, but not the newer scores or events; --exact restores its own.")
+        for store in home.stores():
+            job.plan.remove(store.file(".format"))  # so that the next upgrade converts what 1.0 writes meanwhile
 
 
 def _choose(home: Home, target: int | None) -> backups.Backup:
@@ -99,17 +103,18 @@ def run(home: Home, target: int | None, is_exact: bool, tell: change.Tell) -> Ro
             return None
         with exact.stores_held(home) if is_exact else nullcontext():
             job = prepare(home, target, is_exact)
+            if os.path.isdir(home.path):
+                backups.take(home, job.discard, {}, stores_held=is_exact)
             _apply(home, job)
-        if is_exact:
+        if job.restores_memory:
             exact.honour_deletions(home)
         if not engine.is_version_one(home):
             change.publish(home, tell)
+        engine.remove_old_builds(home, job.manifest.build)
     return job
 
 
 def _apply(home: Home, job: Rollback) -> None:
-    if job.discard and os.path.isdir(home.path):
-        backups.take(home, job.discard, {}, stores_held=True)
     with journal.applied(home, job.plan):
         os.chmod(home.path, 0o700)
         if job.manifest.build and os.path.exists(job.manifest.python):

@@ -47,7 +47,8 @@ def _members(home: Home, stores: list[Store], banks_only: bool) -> Iterator[tupl
         with store.lock(LOCK_SECONDS):
             refresh(store)
             for path in filter(os.path.isfile, _paths(store, banks_only)):
-                yield os.path.relpath(path, home.path), files.read_bytes(path)
+                if files.is_plain(name := os.path.relpath(path, home.path)):
+                    yield name, files.read_bytes(path)
 
 
 def _paths(store: Store, banks_only: bool) -> list[str]:

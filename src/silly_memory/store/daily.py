@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import os
 import time
 
 from silly_memory.errors import UsageError
 from silly_memory.privacy.redact import redact
-from silly_memory.store import files, layout
-from silly_memory.store.document import Document
+from silly_memory.store import layout
 from silly_memory.store.fact import day
 from silly_memory.store.home import Store
+from silly_memory.store.text_file import TextFile
 
 LONGEST_ENTRY = 20_000
 LONGEST_SUMMARY = 160
@@ -30,9 +29,9 @@ def append(store: Store, text: str) -> None:
         raise UsageError("the entry is empty")
     entry = [f"- {time.strftime('%H:%M')} {lines[0]}", *(f"  {line}".rstrip() for line in lines[1:])]
     with store.lock():
-        page = Document(store, todays_file())
+        page = TextFile(store.file(todays_file()))
         before = [page.text.rstrip("\r\n")] if page.text.strip() else _front_matter(lines[0])
-        files.write(os.path.realpath(page.path), page.newline.join([*before, *entry, ""]))
+        page.write(page.newline.join([*before, *entry, ""]))
 
 
 def _front_matter(first: str) -> list[str]:

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import codecs
-import os
 import re
 from collections.abc import Container
 
 from silly_memory.privacy.redact import redact
-from silly_memory.store import files, lines, pages
+from silly_memory.store import lines, pages
 from silly_memory.store.fact import TASK, Fact
 from silly_memory.store.home import Store
+from silly_memory.store.text_file import LINE, TextFile
 
 PROFILE_START, PROFILE_END = "<!-- profile:start -->", "<!-- profile:end -->"
-LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 DONE_HEADING = re.compile(r"#+\s+done\s*$", re.IGNORECASE)
 PRIVATE_TAG = re.compile(r"<(/?)private>", re.IGNORECASE)
 CLOSERS = {"```": "```", "~~~": "~~~", "<!-": "-->"}
@@ -31,13 +29,11 @@ class Entry:
         self.indent = indent
 
 
-class Document:
+class Document(TextFile):
     def __init__(self, store: Store, file: str) -> None:
+        super().__init__(store.file(file))
         self.file = file
-        self.path = store.file(file)
-        self.text = files.read_text(self.path)
         self.lines: list[str] = LINE.findall(self.text)
-        self.newline = "\r\n" if "\r\n" in self.text[:4000] else "\n"
 
     def entries(self, only: Container[str] | None = None) -> list[Entry]:
         """With `only`, a line that carries another id is not read: its fact is blank."""
@@ -137,9 +133,6 @@ class Document:
     def title(self) -> str:
         return f"# {self.file.rpartition('/')[2].removesuffix('.md')}"
 
-    def is_as_read(self) -> bool:
-        return files.read_text(self.path) == self.text
-
     def _above_done(self) -> int:
         place = next((n for n, line in enumerate(self.lines) if DONE_HEADING.match(line)), None)
         if place is None:
@@ -147,9 +140,4 @@ class Document:
         return place - 1 if place and not self.lines[place - 1].strip() else place
 
     def save(self) -> bool:
-        text = "".join(self.lines)
-        if text == self.text:
-            return False
-        mark = codecs.BOM_UTF8 if files.read_bytes(self.path).startswith(codecs.BOM_UTF8) else b""
-        files.write(os.path.realpath(self.path), mark + text.encode(errors="replace"))
-        return True
+        return self.write("".join(self.lines))

@@ -91,11 +91,9 @@ class Edit:
             self.index.remove([before.id])
 
     def _save(self) -> None:
-        untouched = self.index.database.meta("truth") == layout.signature(self.store)
-        ledger.append(self.store, self.records)
-        self._placing.save()
+        writes = [ledger.append(self.store, self.records), *self._placing.save()]
         self.index.set_tombstones(self.stones.values())
-        self.index.database.set_meta("truth", layout.signature(self.store) if untouched else "")
+        self.index.database.set_meta("truth", layout.after_writes(self.index.database.meta("truth"), writes))
 
 
 def _require_line(fact: Fact) -> None:

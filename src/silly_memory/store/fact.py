@@ -128,6 +128,10 @@ def identity(fact: Fact) -> tuple[str, ...]:
     return (key(fact.text), key(fact.tail), fact.status) if fact.kind == TASK else (key(fact.text),)
 
 
+def wording(fact: Fact) -> tuple[str, ...]:
+    return key(fact.text), key(fact.tail), key(fact.detail)
+
+
 def digest(text: str) -> str:
     import hashlib
 

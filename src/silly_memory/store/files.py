@@ -7,6 +7,11 @@ import os
 from silly_memory.errors import SillyMemoryError
 
 TEMPORARY = ".silly-tmp"
+BOM = "\ufeff"
+
+
+class ChangedError(SillyMemoryError):
+    """Someone saved a file between our reading and our writing it."""
 
 
 def read_bytes(path: str) -> bytes:
@@ -20,16 +25,22 @@ def read_bytes(path: str) -> bytes:
 
 def read_text(path: str) -> str:
     """UTF-8 with its line ends as they are, without a byte order mark. A missing file reads as empty."""
+    return decoded(path).removeprefix(BOM)
+
+
+def decoded(path: str) -> str:
     try:
-        return read_bytes(path).decode().removeprefix("\ufeff")
+        return read_bytes(path).decode()
     except UnicodeDecodeError as error:
         raise SillyMemoryError(f"{path} is not UTF-8 text (byte {error.start}); save it as UTF-8") from None
 
 
-def write(path: str, data: str | bytes, *, mode: int | None = None, durable: bool = True) -> None:
-    """Replace `path` in one step, keeping its mode. A link is replaced, not followed.
+def write(
+    path: str, data: str | bytes, *, mode: int | None = None, durable: bool = True, over: str | None = None
+) -> str:
+    """Replace `path` in one step, keeping its mode, and return its signature. A link is replaced, not followed.
 
-    Derived files pass `durable=False` to skip the wait for the disk.
+    Derived files pass `durable=False` to skip the wait for the disk. `over` is the signature that it must still have.
     """
     os.makedirs(os.path.dirname(path), exist_ok=True)
     if mode is None and os.path.exists(path):
@@ -43,7 +54,11 @@ def write(path: str, data: str | bytes, *, mode: int | None = None, durable: boo
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
+        written = signature(temporary)
+        if over is not None and signature(path) != over:
+            raise ChangedError(f"{path} changed meanwhile; run the command again")
         os.replace(temporary, path)
+        return written
     except BaseException:
         remove(temporary)
         raise
@@ -90,6 +105,11 @@ def signature(path: str) -> str:
     except (FileNotFoundError, NotADirectoryError):
         return ""
     return f"{status.st_mtime_ns}:{status.st_size}:{status.st_ino}"
+
+
+def is_plain(path: str) -> bool:
+    """UTF-8 with no control character. `isprintable` alone refuses the narrow space in a screenshot's name."""
+    return path.isprintable() or not any(each < " " or "\ud800" <= each <= "\udfff" for each in path)
 
 
 def safe_name(text: str) -> str:

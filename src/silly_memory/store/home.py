@@ -6,7 +6,7 @@ import os
 
 from silly_memory.errors import SillyMemoryError
 from silly_memory.store import files, jsonl
-from silly_memory.store.posix import Lock
+from silly_memory.store.posix import Lock, mark_in_use
 from silly_memory.store.settings import Settings
 
 TYPE_CHECKING = False
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 FORMAT = 2  # silly-memory 1.0 wrote no version; its stores count as format 1
 GLOBAL = "_global"
 LOCK_SECONDS = 5.0
+BUILD = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))  # in a home, lib/<build>
 
 
 def user_home() -> str:
@@ -84,6 +85,7 @@ class Home:
         self.weights = self.file("_embeddings")
         self.command = self.file("bin", "memory")
         self._settings: Settings | None = None
+        mark_in_use(BUILD)  # much is imported late, so an upgrade must not take the code from under us
 
     def file(self, *parts: str) -> str:
         return os.path.join(self.path, *parts)

@@ -22,7 +22,7 @@ def parse(lines: Iterable[bytes]) -> Iterator[Record]:
     """The objects in `lines`. A torn or foreign line is passed over, so it never stops the ones after it."""
     for line in lines:
         try:
-            record = quick_json.loads(line.decode().removeprefix("\ufeff"))
+            record = quick_json.loads(line.decode().removeprefix(files.BOM))
         except (ValueError, RecursionError):
             continue
         if isinstance(record, dict):

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from silly_memory.store.fact import Fact
     from silly_memory.store.home import Store
 
+Write = tuple[str, str, str]  # a file, with its signatures before and after
 BANK = "memory-bank"
 ARCHIVE, CANDIDATES, LEDGER = "archive.md", "candidates.md", "ledger.jsonl"
 PROFILE = f"{BANK}/profile.md"
@@ -50,14 +51,25 @@ def bank_files(store: Store) -> list[str]:
         folders[:] = [name for name in folders if not name.startswith(".")]
         prefix = folder[len(store.path) + 1 :]
         found += [f"{prefix}/{name}" for name in names if name.lower().endswith(".md") and not name.startswith(".")]
-    return sorted(file for file in found if file.lower() not in NOT_FACTS)
+    return sorted(file for file in found if file.lower() not in NOT_FACTS and files.is_plain(file))
 
 
 def fact_files(store: Store) -> list[str]:
-    """The bank comes first: when an id stands in two places, the first one counts."""
-    return [*bank_files(store), ARCHIVE, CANDIDATES]
+    """When an id stands in two places the first counts: so the bank leads, and a file precedes its `copy`."""
+    return [*sorted(bank_files(store), key=len), ARCHIVE, CANDIDATES]
 
 
 def signature(store: Store) -> str:
     """Changes whenever the truth does."""
-    return "\n".join(f"{file} {files.signature(store.file(file))}" for file in (*fact_files(store), LEDGER))
+    found = ((file, files.signature(store.file(file))) for file in (*fact_files(store), LEDGER))
+    return "\n".join(sorted(f"{file} {each}" for file, each in found if each))
+
+
+def after_writes(truth: str, writes: list[Write]) -> str:
+    """A store's signature after our own `writes`. What anyone else has changed is left to stand out."""
+    known = set(filter(None, truth.split("\n")))
+    for file, before, after in writes:
+        if not before or f"{file} {before}" in known:
+            known.discard(f"{file} {before}")
+            known.update([f"{file} {after}"] if after else [])
+    return "\n".join(sorted(known))

@@ -44,9 +44,12 @@ def _whole(record: Record) -> bool:
     return named and shaped and _is_number(record.get("at")) and record.get("status", "active") in STATUSES
 
 
-def append(store: Store, records: list[Record]) -> None:
+def append(store: Store, records: list[Record]) -> layout.Write:
+    path = store.file(layout.LEDGER)
+    before = files.signature(path)
     if records:
-        files.append(store.file(layout.LEDGER), jsonl.dump(records), durable=True)
+        files.append(path, jsonl.dump(records), durable=True)
+    return layout.LEDGER, before, files.signature(path)
 
 
 def states(records: list[Record]) -> dict[str, Record]:

@@ -36,6 +36,59 @@ class Lock:
         os.close(self.descriptor)
 
 
+_in_use: dict[str, int] = {}
+
+
+def mark_in_use(folder: str) -> None:
+    """Until this process ends, `is_in_use` says so to others. A folder that cannot be locked goes unmarked."""
+    try:
+        if folder not in _in_use:
+            _in_use[folder] = os.open(folder, os.O_RDONLY)
+            fcntl.flock(_in_use[folder], fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError:
+        pass
+
+
+def is_in_use(folder: str) -> bool:
+    """By another process."""
+    if (own := _in_use.get(os.path.realpath(folder))) is not None:
+        fcntl.flock(own, fcntl.LOCK_UN)
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    finally:
+        os.close(descriptor)
+    return False
+
+
+class OutOfTime(BaseException):
+    """Like an interrupt, it passes every handler that is meant for a failure."""
+
+
+class TimeLimit:
+    """Raises `OutOfTime` in the main thread, wherever that is waiting or working."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+
+    def __enter__(self) -> None:
+        import signal
+
+        self.before = signal.signal(signal.SIGALRM, self._ring)
+        signal.setitimer(signal.ITIMER_REAL, self.seconds)
+
+    def __exit__(self, *_: object) -> None:
+        import signal
+
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, self.before)
+
+    def _ring(self, *_: object) -> None:
+        raise OutOfTime
+
+
 def detach(command: list[str]) -> None:
     """Start `command` in a session of its own with no streams, so that it outlives the agent."""
     if child := os.fork():

@@ -6,7 +6,7 @@ import time
 
 from silly_memory.store import files, layout, ledger, lines
 from silly_memory.store.document import Document, Entry
-from silly_memory.store.fact import STORED_FIELDS, Fact, derive_id, identity, key, line_version
+from silly_memory.store.fact import LIVE, STORED_FIELDS, Fact, derive_id, identity, line_version
 from silly_memory.store.home import Store
 from silly_memory.store.tombstones import Tombstone
 
@@ -47,13 +47,17 @@ class Scan:
                 self._take(page.but(id=self._free_id(document.file)), typed=True)
             else:
                 unnamed += [(document, entry) for entry in document.entries() if not self._claim(document, entry)]
+        counted = (
+            {identity(entry.fact) for _, entry in self.places.values() if entry.fact.status in LIVE} if unnamed else ()
+        )
         for document, entry in unnamed:
-            self._name(document, entry)
+            if entry.fact.status not in LIVE or identity(entry.fact) not in counted:
+                self._name(document, entry)
 
     def _claim(self, document: Document, entry: Entry) -> bool:
-        """Take a line under the id that it carries, unless that id belongs to another line."""
+        """Take a line under the id that it carries. In the bank, a second line with that id is as good as unnamed."""
         fact, first = entry.fact, self.facts.get(entry.fact.id)
-        if not fact.id or (first and layout.in_bank(fact.file) and key(first.text) != key(fact.text)):
+        if not fact.id or (first and layout.in_bank(fact.file)):
             return False
         if first or self.states.get(fact.id, {}).get("status") == ledger.DELETED:
             document.replace(entry, None)
@@ -131,16 +135,24 @@ class Scan:
             self.record(fact.id, {"op": "remove", "status": "archived", **retagged})
             self.facts[fact.id] = fact.but(**self.states[fact.id])
 
-    def save(self) -> bool:
-        """Write the ids and records, and say whether there were any."""
-        ledger.append(self.store, self.records)
-        # A bank file that someone saved meanwhile gets its ids next time.
-        safe = (each for each in self.documents if not layout.in_bank(each.file) or each.is_as_read())
-        return sum(document.save() for document in safe) + len(self.records) > 0
+    def record_lost(self) -> None:
+        """A line that left while there was no index has no text here, but must not come back from another copy."""
+        for fact_id in [name for name, state in self.states.items() if state.get("status") in LIVE]:
+            if fact_id not in self.facts:
+                self.record(fact_id, {"op": "remove", "status": "archived"})
 
-    def is_on_disk(self) -> bool:
-        same_files = layout.fact_files(self.store) == [document.file for document in self.documents]
-        return same_files and all(files.read_text(each.path) == "".join(each.lines) for each in self.documents)
+    def save(self) -> list[layout.Write]:
+        """Write the ids and records."""
+        writes = [ledger.append(self.store, self.records)]
+        for document in self.documents:
+            before = document.signature
+            try:
+                document.save()
+            except files.ChangedError:
+                if not layout.in_bank(document.file):  # a bank file gets its ids next time
+                    raise
+            writes.append((document.file, before, document.signature))
+        return writes
 
 
 def into(index: FactIndex, repair: bool) -> None:
@@ -149,9 +161,8 @@ def into(index: FactIndex, repair: bool) -> None:
     truth, scan = layout.signature(index.store), Scan(index.store)
     if repair:
         scan.archive_missing(before)
-        if scan.save():
-            written = layout.signature(index.store)
-            truth = written if scan.is_on_disk() else ""  # an edit made meanwhile must not be taken for ours
+        scan.record_lost()
+        truth = layout.after_writes(truth, scan.save())
     indexed = {fact.id: _stored(fact) for fact in before}
     index.remove(indexed.keys() - scan.facts.keys())
     index.put([fact for fact in scan.facts.values() if indexed.get(fact.id) != _stored(fact)])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from silly_memory.errors import SillyMemoryError
-from silly_memory.store import files, layout
+from silly_memory.store import layout
 from silly_memory.store.fact import Fact, derive_id, key
 from silly_memory.store.home import Store
 from silly_memory.store.project import inside
@@ -31,21 +31,22 @@ def facts(root: str) -> list[Fact]:
 def share(root: str, fact: Fact) -> bool:
     """Put `fact` in the file, and say whether it was missing."""
     from silly_memory.store import lines
+    from silly_memory.store.text_file import TextFile
 
     known = _read(root)
     if key(fact.text) in {key(other.text) for other in known}:
         return False
-    path = os.path.join(root, FILE)
-    text = files.read_text(path) or HEADING
-    newline = "\r\n" if "\r\n" in text else "\n"
+    file = TextFile(os.path.join(root, FILE))
+    text = file.text or HEADING
     first, *detail = lines.render(lines.normal(fact.but(file=FILE)))
     # An id in the file would name the sharer's own copy; readers derive one from the text.
     added = [first.removesuffix(f" ^{fact.id}"), *detail, ""]
-    text += newline * (not text.endswith("\n")) + newline.join(added)
+    text += file.newline * (not text.endswith("\n")) + file.newline.join(added)
     if len(known) >= MOST_FACTS or len(text.encode()) > LARGEST:
-        raise SillyMemoryError(f"{path} is full ({MOST_FACTS} facts or {LARGEST // 1024} KB); remove some lines first")
-    files.write(path, text)
-    return True
+        raise SillyMemoryError(
+            f"{file.path} is full ({MOST_FACTS} facts or {LARGEST // 1024} KB); remove some lines first"
+        )
+    return file.write(text)
 
 
 def _read(root: str) -> list[Fact]:

@@ -6,7 +6,8 @@ import os
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from silly_memory.errors import SillyMemoryError
@@ -37,7 +38,7 @@ def export_bundle(home: Home, out: str | None = None, folders: Sequence[str] = (
     if not home.stores():
         raise SillyMemoryError(f"there is nothing to export in {home.path}")
     path = os.path.abspath(os.path.expanduser(out or os.path.dirname(home.path)))
-    if os.path.isdir(path):
+    if os.path.isdir(path) or (out or "").endswith(os.sep):
         path = os.path.join(path, time.strftime("silly-memory-export-%Y%m%d-%H%M%S.tar.gz"))
     if os.path.exists(path) and not os.path.isfile(path):
         raise SillyMemoryError(f"{path} is not a regular file; name another with --out")
@@ -45,20 +46,24 @@ def export_bundle(home: Home, out: str | None = None, folders: Sequence[str] = (
     return path
 
 
-def import_bundle(home: Home, path: str, relink: bool = False, mappings: Mapping[str, str] | None = None) -> Imported:
-    """Check the whole bundle, take a snapshot, then merge. `mappings` give the new folder of a recorded one."""
+@contextmanager
+def opened(path: str) -> Iterator[Home]:
+    """The bundle, checked as a whole, as a home of its own."""
     with tempfile.TemporaryDirectory(prefix="silly-memory-") as folder:
-        other = unpack.unpack(path, folder)
-        moves = destinations.checked(other, mappings or {})
-        changes = settings.changes(home, other)
-        done = Imported(snapshots.take_before(home, "import", home.stores()))
-        for source in other.stores():
-            roots = [moves.get(root, root) for root in destinations.recorded_roots(source)]
-            for store in destinations.prepare(home, source, roots, roots if relink else moves.values()):
-                done.facts.update(merge(store, source))
-            done.projects += filter(os.path.isdir, roots)
-            done.not_found += (root for root in roots if not os.path.isdir(root))
-        settings.apply(home, other, changes)
+        yield unpack.unpack(path, folder)
+
+
+def take_in(home: Home, other: Home, relink: bool, mappings: Mapping[str, str]) -> Imported:
+    """Take a snapshot, then merge. `mappings` give the new folder of a recorded one."""
+    moves, changes = destinations.checked(other, mappings), settings.changes(home, other)
+    done = Imported(snapshots.take_before(home, "import", home.stores()))
+    for source in other.stores():
+        roots = [moves.get(root, root) for root in destinations.recorded_roots(source)]
+        for store in destinations.prepare(home, source, roots, roots if relink else moves.values()):
+            done.facts.update(merge(store, source))
+        done.projects += filter(os.path.isdir, roots)
+        done.not_found += (root for root in roots if not os.path.isdir(root))
+    settings.apply(home, other, changes)
     scrub(home.global_store)  # and with it every project's store
     publish_all(home)
     return done

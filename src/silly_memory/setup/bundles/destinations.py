@@ -16,7 +16,7 @@ def recorded_roots(source: Store) -> list[str]:
     meta = source.meta()
     others = meta["other_roots"] if isinstance(meta.get("other_roots"), list) else []
     texts = (root for root in (meta.get("workspace_root"), *others) if isinstance(root, str))
-    return [os.path.normpath(root) for root in texts if os.path.isabs(root) and root.isprintable()]
+    return [os.path.normpath(root) for root in texts if os.path.isabs(root) and files.is_plain(root)]
 
 
 def checked(other: Home, mappings: Mapping[str, str]) -> dict[str, str]:

@@ -5,14 +5,13 @@ from __future__ import annotations
 import gzip
 import hashlib
 import os
-import shutil
 import tarfile
 import zlib
 from pathlib import Path, PurePosixPath
 
 from silly_memory.errors import SillyMemoryError
-from silly_memory.store import bundle, files, jsonl, layout, version_one
-from silly_memory.store.home import FORMAT, GLOBAL, Home, is_store_id
+from silly_memory.store import bundle, fact, files, jsonl, layout, version_one
+from silly_memory.store.home import FORMAT, Home, is_store_id
 
 LARGEST_MEMBER = 1024**3
 LARGEST_TOTAL = 8 * 1024**3
@@ -57,7 +56,7 @@ def _extract(archive: tarfile.TarFile, folder: str) -> dict[str, str]:
 
 
 def _problem(member: tarfile.TarInfo, seen: bool) -> str | None:
-    if member.name.startswith("/") or ".." in member.name.split("/") or not member.name.isprintable():
+    if member.name.startswith("/") or ".." in member.name.split("/") or not files.is_plain(member.name):
         return "is an unsafe path"
     if not (member.isfile() or member.isdir()):
         return "is a link or a device"
@@ -92,15 +91,15 @@ def _verify(manifest: jsonl.Record, digests: dict[str, str]) -> None:
 def _opened(other: Home) -> Home:
     """Whatever would stop the merge half way stops it here."""
     files.remove(other.file(bundle.UNRECORDED, ".meta.json"))  # or it would pass for a store
-    for name in sorted(set(files.names(other.path)) - {bundle.UNRECORDED}):
-        store = other.store(name)
-        if store.exists() and name != GLOBAL and not is_store_id(name):
-            shutil.rmtree(store.path)
-        elif store.exists():
-            if store.format() < FORMAT:
-                version_one.migrate(store)
-            for file in (*layout.fact_files(store), layout.PROFILE):
-                files.read_text(store.file(file))
-            if name != GLOBAL:
-                store.save_meta()
+    files.remove(other.global_store.file(".meta.json"))
+    for store in other.project_stores():
+        if not is_store_id(store.id):  # 1.0 took any text in a marker for an id
+            os.rename(store.path, other.file(fact.digest(store.id)))
+    for store in map(other.store, filter(is_store_id, files.names(other.path))):
+        store.save_meta()
+    for store in other.stores():
+        if store.format() < FORMAT:
+            version_one.migrate(store)
+        for file in (*layout.fact_files(store), layout.PROFILE):
+            files.read_text(store.file(file))
     return other

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from silly_memory.errors import SillyMemoryError, UsageError
 from silly_memory.setup.ingest.vault import Page
+from silly_memory.store import files
 from silly_memory.store.project import Project, projects
 from silly_memory.tools import transcripts
 from silly_memory.tools.transcripts.base import Reader, Transcript, Warn
@@ -95,7 +96,7 @@ class Sources:
         self.elsewhere += bool(project and not batch)
 
     def _project(self, folder: str) -> Project | None:
-        if not os.path.isabs(folder) or not folder.isprintable():
+        if not os.path.isabs(folder) or not files.is_plain(folder):
             return None
         if folder not in self._projects:
             self._projects[folder] = Project.at(self.here.project.home, folder)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from silly_memory.errors import SillyMemoryError
 from silly_memory.privacy.redact import redact
 from silly_memory.store import files, jsonl, layout, pages, tombstones
-from silly_memory.store.document import LINE
 from silly_memory.store.fact import digest
 from silly_memory.store.project import Project
+from silly_memory.store.text_file import LINE
 from silly_memory.tools.transcripts.base import Warn
 
 FOLDER = f"{layout.BANK}/notes"

@@ -20,7 +20,7 @@ NOTE = re.compile(rf"{layout.BANK}(?:/[^./\\][^/\\]{{0,199}}){{1,12}}(?<=\.[mM][
 
 
 def travels(file: str) -> bool:
-    return file in FIXED or bool(file.isprintable() and NOTE.fullmatch(file) and file.lower() not in layout.NOT_FACTS)
+    return file in FIXED or bool(files.is_plain(file) and NOTE.fullmatch(file) and file.lower() not in layout.NOT_FACTS)
 
 
 def lay_out(remote: Remote, scratch: Home, copies: list[Store]) -> dict[str, bytes]:
@@ -74,6 +74,7 @@ def shareable(scan: Scan) -> Scan:
     public = {
         record["id"] for record in records if record.get("status") in (*LIVE, "replaced") or "tombstone" in record
     }
+    public -= {fact.id for fact in scan.facts.values() if fact.status in LIVE and not travels(fact.file)}
     scan.facts = {fact.id: fact for fact in scan.facts.values() if fact.id in public and travels(fact.file)}
     scan.history, scan.records = [record for record in records if record["id"] in public], []
     scan.documents = [document for document in scan.documents if travels(document.file)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from silly_memory.store import jsonl, ledger, lines
-from silly_memory.store.fact import LIVE, NOTE, Fact, derive_id, identity, key, line_version
+from silly_memory.store.fact import LIVE, NOTE, Fact, derive_id, identity, line_version, wording
 from silly_memory.store.scan import Scan
 from silly_memory.store.tombstones import Tombstone
 
@@ -78,7 +78,7 @@ class Plan:
         if winner.kind == NOTE and state["status"] != "active":  # edited here, removed there
             self._record(winner.id, op="restore", status="active")
         for loser in copies:
-            if _wording(loser) != _wording(winner) and loser.status != "candidate" and not self._was_rewritten(loser):
+            if wording(loser) != wording(winner) and loser.status != "candidate" and not self._was_rewritten(loser):
                 self._keep_as_replaced(loser)
 
     def _version_change(self, line: Fact) -> Record:
@@ -134,10 +134,6 @@ class Plan:
             del self.facts[fact_id]
         else:
             self.facts[fact_id] = self.facts[fact_id].but(**state)
-
-
-def _wording(line: Fact) -> tuple[str, ...]:
-    return key(line.text), key(line.tail), key(line.detail)
 
 
 def _holds(facts: dict[str, Fact], fact: Fact) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+from difflib import SequenceMatcher
 
 from silly_memory.privacy.redact import redact
 from silly_memory.store import files, jsonl, layout, ledger
@@ -10,6 +10,7 @@ from silly_memory.store.fact import LIVE, NOTE, Fact
 from silly_memory.store.merge import prose
 from silly_memory.store.merge.plan import Plan
 from silly_memory.store.placing import Placing
+from silly_memory.store.text_file import TextFile
 
 
 def apply(plan: Plan) -> None:
@@ -48,10 +49,18 @@ def _write_page(plan: Plan, page: Fact) -> None:
     if before.kind == NOTE and before.version == page.version:
         return
     path, text = plan.ours.store.file(page.file), redact(files.read_text(plan.theirs.store.file(page.file)))
-    if before.kind != NOTE and not prose.line_set(files.read_text(path)) <= prose.line_set(text):
-        _set_aside(path, plan.ours.store.file(prose.beside(page.file)))
-    files.write(os.path.realpath(path), text)
+    ours = TextFile(path)
+    if before.kind != NOTE and not prose.line_set(ours.text) <= prose.line_set(text):
+        files.append(plan.ours.store.file(prose.beside(page.file)), ours.text.encode(), durable=True)
+    ours.write(_with_hidden(ours.text, text) if before.kind == NOTE else text)
 
 
-def _set_aside(path: str, other: str) -> None:
-    files.append(other, files.read_bytes(path), durable=True)
+def _with_hidden(typed: str, text: str) -> str:
+    """Our page's secrets and private text never left. They go back where `text` still has the lines that hid them."""
+    own, sent = (each.splitlines(keepends=True) for each in (typed, redact(typed)))
+    parts = []
+    for change, start, end, own_start, own_end in SequenceMatcher(None, sent, own).get_opcodes() if own != sent else ():
+        if change == "replace" and (hidden := "".join(sent[start:end]).rstrip("\r\n")) and hidden in text:
+            head, _, text = text.partition(hidden)
+            parts += [head, "".join(own[own_start:own_end]).rstrip("\r\n")]
+    return "".join([*parts, text])

@@ -50,9 +50,12 @@ def _stage(store: Store) -> None:
         date = body.rpartition("; source: session-")[2]
         head = f"[{date}] " if _midnight(date) else ""
         if body:
-            staged.append(f"- {head}#{category if category in lines.KIND_BY_TAG else 'fact'}: {redact(body)}\n")
-    if staged and not os.path.exists(store.file(layout.CANDIDATES)):
-        files.write(store.file(layout.CANDIDATES), "".join(["# candidates\n\n", *staged]).encode(errors="replace"))
+            staged.append(f"- {head}#{category if category in lines.KIND_BY_TAG else 'fact'}: {redact(body)}")
+    document = Document(store, layout.CANDIDATES)
+    known = {line.rstrip().rsplit(" ^", 1)[0] for line in document.lines}.union(map(str.rstrip, document.lines))
+    if new := [line for line in staged if line not in known]:
+        document.insert([document.title(), "", *new] if document.is_blank() else new)
+        document.save()
 
 
 def _by_old_id(scan: Scan, document: Document) -> dict[str, Fact]:
