@@ -73,8 +73,8 @@ def pyz(tmp_path_factory):
 
 @pytest.fixture
 def machine(pyz, user_home):
-    """A home with nothing installed yet, driven through subprocesses. SILLY_MEMORY_PYTHON picks the interpreter."""
-    return Machine(pyz, user_home, Path(REAL_ENVIRONMENT.get("SILLY_MEMORY_PYTHON", sys.executable)))
+    """A home with nothing installed yet, driven through subprocesses."""
+    return Machine(pyz, user_home, Path(sys.executable))
 
 
 @pytest.fixture

@@ -18,7 +18,9 @@ def rows(path: Path, table: str, columns: Sequence[str], order: str, **equal: ob
     where = " AND ".join([*(f"{name} IS ?" for name in equal), "1"])
     sql = f"SELECT {', '.join(columns)} FROM {table} WHERE {where} ORDER BY {order}"
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", LOCK_SECONDS, uri=True)) as connection:
+        with closing(
+            sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", timeout=LOCK_SECONDS, uri=True)
+        ) as connection:
             yield from connection.execute(sql, list(equal.values()))
     except sqlite3.DatabaseError as error:
         raise SillyMemoryError(f"{path} cannot be read as a session database ({error})") from None
