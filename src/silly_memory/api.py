@@ -43,7 +43,9 @@ class Memory:
     @property
     def _project(self) -> Project:
         """Looked up on each use, since a hook may create the store or change a setting at any time."""
-        return Project.at(Home(self._home), self._folder)
+        project = Project.at(Home(self._home), self._folder)
+        project.store.format()
+        return project
 
     def add(self, text: str, *, scope: str = "auto", kind: str | None = None, replaces: str | None = None) -> Added:
         """Store one fact at full confidence, without its secrets and private text. It is searchable at once.
@@ -111,7 +113,8 @@ class Memory:
         from silly_memory.recall import pack
 
         hits = self.recall(query, within="facts", limit=FACTS_FOR_A_QUERY) if query else []
-        found = (index.get(hit["id"]) for hit in hits for index in lookup.indexes(project))
+        indexes = lookup.indexes(project)
+        found = (index.get(hit["id"]) for hit in hits for index in indexes)
         made = pack.build(project, pack.LIMIT if budget is None else budget, [fact for fact in found if fact])
         return {"text": made.text, "facts": [fact.as_dict() for fact in made.facts]}
 

@@ -61,3 +61,19 @@ def test_add_finish_and_reopen(titles, cli):
 )
 def test_bad_usage_stores_nothing(agent, cli, words):
     assert (cli("tasks", *words, check=False).code, agent.facts("all")) == (2, [])
+
+
+@pytest.mark.parametrize("second", ["Review the Q1 budget", "Review Q1 budget"])
+def test_two_people_can_each_owe_the_same_thing(agent, cli, second):
+    cli("tasks", "add", "Review the Q1 budget", "--owner", "Omar")
+    cli("tasks", "add", "--owner", "Maren", second)
+    cli("tasks", "add", "Review the Q1 budget", "--owner", "omar", "--due", "2099-01-15")
+    items = cli("tasks", "--json").json["items"]
+    assert [(task["owner"].title(), task["due"]) for task in items] == [("Omar", "2099-01-15"), ("Maren", None)]
+    assert cli("show", "pack").out.count("Q1 budget") == 2
+
+
+def test_a_task_is_added_even_if_a_fact_has_its_words(agent, cli):
+    agent.add("Rotate the keys", "--kind", "convention")
+    cli("tasks", "add", "Rotate the keys")
+    assert cli("tasks", "--json").json["total"] == 1

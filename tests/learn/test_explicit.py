@@ -16,6 +16,7 @@ from silly_memory.learn.explicit import requested
         ("remember that:\n- tea is at four\n* lunch is at one\nthanks", ["tea is at four", "lunch is at one"]),
         ("remember that releases need:\n1. a tag\n2) notes", ["releases need: a tag", "releases need: notes"]),
         ("remember that we use pnpm. can you fix the build?", ["we use pnpm."]),
+        ("remember that tea is at four, ok?", ["tea is at four"]),
         ("remember that time zones are stored as offsets", ["time zones are stored as offsets"]),
         ("remember that time we broke prod", []),
         ("remember that one time it worked", []),

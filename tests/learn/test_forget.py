@@ -1,6 +1,7 @@
 from pathlib import Path
 
-from tests.support import files_holding
+from silly_memory.store import events
+from tests.support import Agent, files_holding, git
 
 FACT = "the vendor codename is bluequokka"
 
@@ -55,3 +56,43 @@ def test_nothing_goes_without_confirmation(agent, cli):
     assert FACT in cli("memdelete", fact_id, "--dry-run", "--confirm").out
     assert cli("delete", "nosuch", "--confirm", check=False).code == 1
     assert agent.facts() == [FACT]
+
+
+def test_it_leaves_a_worktree_that_was_told_it(agent, cli, user_home):
+    fact = agent.add(FACT)
+    git(agent.root, "commit", "-qm", "start", "--allow-empty")
+    git(agent.root, "worktree", "add", "-q", user_home / "tree")
+    there = Agent(cli, user_home / "tree")
+    assert FACT in there.start(tool="codex")
+    there.fire("Stop", last_assistant_message=f"I know that {FACT}.")
+    cli("delete", fact, "--confirm")
+    assert files_holding(user_home, "bluequokka") == []
+
+
+def test_it_leaves_the_error_log_and_files_that_are_not_text(agent, cli, project, user_home):
+    fact = agent.add(FACT)
+    agent.start("s1", tool="codex")
+    Path(project.home.file("errors.log")).write_text(f"ValueError: {FACT}\n")
+    Path(project.store.file("live", "s1.opening")).write_bytes(b"\xff " + FACT.encode())
+    cli("delete", fact, "--confirm")
+    assert files_holding(user_home, "bluequokka") == []
+
+
+def test_a_deletion_that_was_interrupted_can_be_asked_for_again(agent, cli, user_home, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    agent.say(f"remember that {FACT}")
+    fact = agent.listed()[0]["id"]
+    with monkeypatch.context() as patch:
+        patch.setattr(events, "rewrite", interrupt)
+        assert cli("delete", fact, "--confirm", check=False).code == 130
+    cli("delete", fact, "--confirm")
+    assert files_holding(user_home, "bluequokka") == []
+
+
+def test_a_dry_run_shows_every_wording_that_would_go(agent, cli):
+    fact = agent.add(FACT)
+    cli("edit", fact, "the vendor goes by redwombat")
+    shown = cli("delete", fact, "--dry-run").out
+    assert (FACT in shown, "redwombat" in shown) == (True, True)

@@ -123,3 +123,10 @@ def test_a_new_number_that_fits_two_facts_retires_neither(store):
     store.say("The webhook timeout is 10s", 2)
     assert store.say("We bumped the timeout to 60s", 3).fact.conflict
     assert set(store.statuses().values()) == {"active"}
+
+
+def test_what_a_wrong_clock_dated_in_the_future_gives_way_to_what_is_said_now(store):
+    store.say(NPM, 10**8, "explicit")
+    assert store.say(PNPM, 1000, "explicit").status == "replaced"
+    assert store.statuses() == {NPM: "replaced", PNPM: "active"}
+    assert store.say(NPM, 1001, "explicit").status != "ignored"

@@ -1,11 +1,14 @@
+import json
 import os
 import time
 from pathlib import Path
 
 import pytest
 
-from silly_memory.runtime import opening, process
+from silly_memory.recall import work
+from silly_memory.runtime import opening, process, published, worker
 from silly_memory.store import events
+from tests.support import git
 
 FACT = "Staging listens on port 8443"
 
@@ -13,7 +16,7 @@ FACT = "Staging listens on port 8443"
 @pytest.fixture
 def settled(monkeypatch):
     """As if every rule had been written a while ago."""
-    monkeypatch.setattr(opening, "UNREAD_SECONDS", 0)
+    monkeypatch.setattr(published, "UNREAD_SECONDS", 0)
 
 
 def test_without_a_rule_the_hook_tells_the_whole_pack_and_leaves_the_rule_unwritten(agent):
@@ -32,7 +35,7 @@ def test_the_hook_tells_only_what_the_rule_lacks(agent, settled):
 
 
 def test_a_line_that_reached_the_rule_a_moment_ago_is_told_too(agent, monkeypatch):
-    monkeypatch.setattr(opening, "UNREAD_SECONDS", 30)
+    monkeypatch.setattr(published, "UNREAD_SECONDS", 30)
     agent.add(FACT)
     assert FACT in agent.start()
 
@@ -60,11 +63,19 @@ def test_a_resumed_session_is_told_again_only_where_the_tool_forgets(agent, tool
     assert agent.start(source="resume", tool=tool).count(FACT) == times
 
 
-def test_a_subagent_is_told_what_its_session_was(agent):
-    agent.add(FACT)
-    told = agent.start("parent", tool="codex")
-    agent.add("Learned since")
-    assert agent.fire("SubagentStart", "parent", "codex", agent_id="a1") == told
+def test_a_subagent_that_reads_no_rule_gets_the_pack_as_it_is_now(agent):
+    old = agent.add(FACT)
+    agent.start("parent", tool="codex")
+    agent.add("Staging listens on port 9443", "--replaces", old)
+    for session in ("parent", "one whose start was missed"):
+        told = agent.fire("SubagentStart", session, "codex", agent_id="a1")
+        assert ("9443" in told, "8443" in told) == (True, False)
+
+
+def test_a_subagent_that_reads_the_rule_gets_what_its_session_was_told(agent):
+    agent.prompt(f"remember that {FACT}")
+    told = agent.start("parent")
+    assert agent.fire("SubagentStart", "parent", agent_id="a1") == told
 
 
 def test_the_handoff_returns_once_to_its_own_session(agent):
@@ -125,3 +136,62 @@ def test_failing_learning_is_warned_of_once_and_loses_nothing(agent, project, cl
     broken.unlink()
     assert "tea is at four" in agent.start(tool="codex")
     assert cli("status", "--json").json["failing"] is None
+
+
+def test_a_long_handoff_takes_its_room_from_the_facts_and_not_from_the_tasks(agent, cli):
+    cli("add", "--lines", "-", stdin="\n".join(f"Service {n} is deployed by pipeline p{n * 37}" for n in range(300)))
+    cli("tasks", "add", "Renew the certificate")
+    for n in range(5):
+        agent.fire("UserPromptSubmit", "long", "codex", prompt=f"{n}" + "word " * 200)
+    agent.fire("PreCompact", "long", "codex")
+    told = agent.start("long", "compact", "codex")
+    for part in ("Renew the certificate", "Branch: main", "To search", "More lines left out", "5. 4word"):
+        assert part in told
+
+
+def test_the_whole_output_fits_the_limit_in_any_script(agent, cli):
+    cli("add", "--lines", "-", stdin="\n".join(f"第{n}条规则很长很长很长" for n in range(500)))
+    start = {"hook_event_name": "SessionStart", "session_id": "n", "cwd": str(agent.root)}
+    assert 8000 < len(cli("hook", "--tool", "codex", stdin=json.dumps(start)).out.encode()) <= 9500
+
+
+def test_cursor_leaves_no_handoff_that_nothing_would_collect(agent, project):
+    common = {"conversation_id": "c", "workspace_roots": [str(agent.root)]}
+    agent.reply({**common, "hook_event_name": "beforeSubmitPrompt", "prompt": "port the parser"}, "cursor")
+    agent.reply({**common, "hook_event_name": "preCompact"}, "cursor")
+    assert not os.path.exists(project.store.file("handoffs"))
+
+
+def test_the_dates_and_boxes_in_a_rule_of_version_one_are_not_ids(agent):
+    agent.add(FACT)
+    agent.rule.write_text("# Memory Context Pack\n- [2026-03-04] #explicit: Old\n- [ ] [2026-03-18] #action: Do\n")
+    told = agent.start()
+    assert (FACT in told, "disregard" in told) == (True, False)
+
+
+def test_a_file_made_since_the_last_pack_is_among_the_changed_ones(agent, cli):
+    agent.add(FACT)
+    cli("render")
+    (agent.root / "fresh.py").touch()
+    os.utime(agent.root, (0, time.time() + 1))
+    assert "fresh.py" in agent.start(tool="codex")
+
+
+def test_catching_up_that_hangs_is_left_to_the_worker(agent, monkeypatch):
+    woken = []
+    agent.add(FACT)
+    agent.prompt("remember that tea is at four")
+    with monkeypatch.context() as patch:
+        patch.setattr(opening, "LONGEST_SECONDS", 0.05)
+        patch.setattr(process, "learn_pending", lambda *_: time.sleep(600))
+        patch.setattr(worker, "wake", woken.append)
+        assert FACT in agent.start(tool="codex")
+    assert len(woken) == 1
+    assert "tea is at four" in agent.start(tool="codex")
+
+
+def test_where_git_is_slow_the_pack_does_not_claim_that_nothing_changed(agent, monkeypatch):
+    git(agent.root, "switch", "-qc", "topic")
+    monkeypatch.setattr(work, "STATUS_SECONDS", 0)
+    told = agent.start(tool="codex")
+    assert ("Branch: topic" in told, "Changed files" in told) == (True, False)

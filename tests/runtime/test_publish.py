@@ -68,3 +68,17 @@ def test_a_worktree_reads_the_main_checkout_and_keeps_its_own(agent, cli):
     assert FACT in (tree / ".claude" / "rules" / "_memory-context.md").read_text()
     assert agent.facts() == [FACT]
     assert git(tree, "status", "--porcelain") == ""
+
+
+def test_a_rule_of_a_tool_that_is_no_longer_wired_does_not_go_stale(agent, project, cli):
+    fact = agent.add(FACT)
+    project.home.settings.save("tools", [])
+    cli("delete", fact, "--confirm")
+    assert files_holding(agent.root, "8443") == []
+
+
+def test_a_half_written_rule_is_cleared_away(agent):
+    agent.add(FACT)
+    agent.rule.with_name(f"{agent.rule.name}.00ff00ff.silly-tmp").write_text(FACT)
+    agent.add("Tea is at four")
+    assert git(agent.root, "status", "--porcelain") == ""

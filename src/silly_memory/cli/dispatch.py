@@ -59,7 +59,13 @@ def _run(words: list[str]) -> int:
 
         near = "".join(f" Did you mean {match}?" for match in get_close_matches(name, COMMANDS, n=1))
         raise UsageError(f"{name!r} is not a command; `memory --help` lists them.{near}")
-    return int(_function(name, "run_{}")(parser_for(name).parse_args(words[1:])) or 0)
+    return int(_function(name, "run_{}")(_parsed(parser_for(name), words[1:])) or 0)
+
+
+def _parsed(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    """Options may stand between the words of a text. That way of parsing is slower, and mishandles `--`."""
+    args, left_over = parser.parse_known_args(words)
+    return parser.parse_intermixed_args(words) if left_over else args
 
 
 def main(words: list[str]) -> int:

@@ -7,13 +7,14 @@ import argparse
 from silly_memory import api
 from silly_memory.cli import shared
 from silly_memory.errors import SillyMemoryError, UsageError
-from silly_memory.learn import drafts, manage
+from silly_memory.learn import drafts, forget, manage
 from silly_memory.learn.names import Names
 from silly_memory.privacy.redact import redact
 from silly_memory.recall import outcomes
 from silly_memory.recall.wording import printable
 from silly_memory.runtime import changes
 from silly_memory.store import lines, lookup
+from silly_memory.store.bank import Bank
 from silly_memory.store.fact import Fact
 
 MOST_LINES = 100_000
@@ -100,10 +101,18 @@ def delete_options(parser: argparse.ArgumentParser) -> None:
     shared.report_options(parser)
 
 
+def _preview(args: argparse.Namespace) -> None:
+    project = shared.project(args)
+    fact = lookup.fact(project, args.id)
+    going = forget.wordings(Bank(project.home.store(fact.store)).read(), fact)
+    text = "\n".join(f"would delete [{each.id}] {each.text}{each.tail}" for each in going)
+    shared.report(args, {**fact.as_dict(), "ids": [each.id for each in going]}, printable(text))
+
+
 def run_delete(args: argparse.Namespace) -> None:
     if not (args.confirm or args.dry_run):
         raise UsageError("delete cannot be undone: pass --confirm, or --dry-run to see what would go")
     if args.dry_run:
-        return report_change(args, "would delete", lookup.fact(shared.project(args), args.id))
+        return _preview(args)
     forgotten = shared.memory(args).forget(args.id)
     return shared.report(args, forgotten, outcomes.forgotten(forgotten))

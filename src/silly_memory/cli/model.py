@@ -24,7 +24,7 @@ def embed_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run_embed(args: argparse.Namespace) -> None:
-    from silly_memory.runtime.process import model_pass
+    from silly_memory.runtime import second_look
     from silly_memory.store.project import projects
 
     project = shared.project(args)
@@ -36,7 +36,7 @@ def run_embed(args: argparse.Namespace) -> None:
     vectors.embed_pending(home, stores, jobs=min(args.jobs or cores, cores), progress=progress)
     for each in projects(home) if args.all else [project]:
         if each.store.exists():
-            model_pass(each)
+            second_look.run(each)
     backend = vectors.backend(home)
     done = f"Embedded {shared.count(progress.done, 'fact')} with {backend}."
     text = f"Nothing was embedded: {encoders.why_none(home)}." if backend == encoders.NOOP else done

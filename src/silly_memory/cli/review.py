@@ -31,10 +31,9 @@ def review_options(parser: argparse.ArgumentParser) -> None:
 def run_review(args: argparse.Namespace) -> None:
     project = shared.project(args)
     if args.accept or args.reject:
-        for name in (*args.accept, *args.reject):
-            lookup.fact(project, name)  # a wrong id stops it before anything changes
-        changed = [changes.to_fact(project, name, manage.accept) for name in args.accept]
-        changed += [changes.to_fact(project, name, manage.archive) for name in args.reject]
+        accepted, rejected = ([lookup.fact(project, name) for name in names] for names in (args.accept, args.reject))
+        changed = changes.to_facts(project, accepted, manage.accept)
+        changed += changes.to_facts(project, rejected, manage.archive)
         return shared.report(args, [fact.as_dict() for fact in changed], "\n".join(map(fact_line, changed)))
     candidates, conflicts = lookup.facts(project, ("candidate",))[::-1], _conflicts(project)
     if (candidates or conflicts) and sys.stdin.isatty() and not (args.list or args.json):
@@ -95,7 +94,7 @@ def run_prune_review(args: argparse.Namespace) -> None:
     prunable = (f for f in lookup.facts(project) if f.origin not in ("explicit", "profile") and f.kind != "note")
     faded = [fact for fact in prunable if not fact.pinned and fact.strength() <= args.floor]
     if not args.dry_run:
-        faded = [changes.to_fact(project, fact.id, manage.archive) for fact in _approved(faded, args.confirm_all)]
+        faded = changes.to_facts(project, _approved(faded, args.confirm_all), manage.archive)
     closing = f"{'Would archive' if args.dry_run else 'Archived'} {shared.count(len(faded), 'fact')}."
     shared.report(args, [fact.as_dict() for fact in faded], "\n".join([*map(fact_line, faded), closing]))
 

@@ -9,6 +9,7 @@ from silly_memory.store.fact import LONGEST_TEXT
 TRIGGER = re.compile(
     r"(?:please[,\s]+)?remember(?:\s+that(?![\w'’])(?!\s+(?:one\s+)?time\b(?!\s*(?:zone|out|stamp)))[:,]?|\s*:)", re.I
 )
+TAG_QUESTION = re.compile(r"[,;] (?:ok|okay|alright|got it|will you|would you|please)\?$", re.I)
 BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s+")
 QUOTES = ('""', "''", "“”")
 MOST_ITEMS = 50
@@ -40,6 +41,7 @@ def _items(lines: list[str]) -> list[str]:
 
 def _without_question(text: str) -> str:
     """ "Remember that bug we fixed?" asks for nothing to be stored, but a statement before a question does."""
+    text = TAG_QUESTION.sub("", text)
     if not text.endswith("?"):
         return text
     return text[: max(text.rfind(". "), text.rfind("! ")) + 1]

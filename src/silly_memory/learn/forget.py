@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import os
 import re
-from functools import cache
+from functools import cache, partial
 
-from silly_memory.store import events, files, layout, ledger, sessions, terms, tombstones
+from silly_memory.store import events, files, layout, ledger, log, sessions, terms, tombstones
 from silly_memory.store.bank import Bank
 from silly_memory.store.fact import Fact
 from silly_memory.store.home import GLOBAL, Home, Store
+from silly_memory.store.project import Project, projects
+from silly_memory.store.tombstones import Tombstone
 from silly_memory.store.turns import TurnIndex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from silly_memory.store.edit import Edit
+    from silly_memory.store.index import FactIndex
     from silly_memory.store.jsonl import Record
-    from silly_memory.store.tombstones import Tombstone
 
 SENTENCE = re.compile(r"(?<=[.!?])(\s+)|(\n)")
 TEXT_FIELDS = (*events.LONGEST, "first_prompt")
@@ -29,22 +30,37 @@ SHARE_IN_ITS_SESSION, SHARE_ELSEWHERE = 0.5, 0.75
 
 
 def delete(home: Home, fact: Fact) -> list[Fact]:
-    """Returns what went: the fact and its earlier wordings."""
+    """Returns what went. The bank comes last, so that a deletion that was interrupted can be asked for again."""
     from silly_memory.recall import vectors
 
     store = home.store(fact.store)
-    gone = Bank(store).change(lambda edit: _delete_wordings(edit, fact))
-    scrub(store, gone)
+    gone = wordings(Bank(store).read(), fact)
+    clean = partial(_cleaned, [Tombstone.of(each.text) for each in gone], gone)
+    for each in {each.id: each for each in (store, *(project.store for project in readers(home, store.id)))}.values():
+        _scrub_store(each, clean)
+    for path in (log.path(home), log.older_path(home)):
+        _scrub_file(path, clean)
     vectors.forget(store, [each.text for each in gone])
+    Bank(store).change(lambda edit: [edit.delete(each) for each in wordings(edit.index, fact)])
+    Bank(store).reindex()  # SQLite keeps deleted rows in its free pages
     return gone
 
 
-def _delete_wordings(edit: Edit, fact: Fact) -> list[Fact]:
-    earlier = [old for old in edit.index.replaced_by(fact.id) if old.origin == "edit"]
-    gone = {each.id: each for wording in (fact, *earlier) for each in edit.index.saying(wording.text)}
-    for each in gone.values():
-        edit.delete(each)
-    return list(gone.values())
+def wordings(index: FactIndex, fact: Fact) -> list[Fact]:
+    """The fact, every other with the same text, and all their earlier wordings."""
+    found: dict[str, Fact] = {}
+    waiting = [fact]
+    while waiting:
+        for each in index.saying(waiting.pop().text):
+            if each.id not in found:
+                found[each.id] = each
+                waiting += [old for old in index.replaced_by(each.id) if old.origin == "edit"]
+    return list(found.values())
+
+
+def readers(home: Home, store_id: str) -> list[Project]:
+    """The projects whose sessions are told this store's facts."""
+    return [project for project in projects(home) if any(each.id == store_id for each in project.readable_stores())]
 
 
 def standing_tombstones(store: Store) -> list[Tombstone]:
@@ -58,7 +74,8 @@ def scrub(store: Store, deleted: Sequence[Fact] = ()) -> None:
     others = Home(os.path.dirname(store.path)).project_stores() if store.id == GLOBAL else []
     for each in (store, *others):
         if each.exists() and (stones := standing_tombstones(each)):
-            _scrub_store(each, lambda text, session="", stones=stones: _cleaned(text, session, stones, deleted))  # type: ignore[misc]
+            Bank(each).reindex()
+            _scrub_store(each, partial(_cleaned, stones, deleted))
 
 
 def without(records: list[Record], clean: Callable[[str, str], str]) -> list[Record]:
@@ -70,18 +87,23 @@ def without(records: list[Record], clean: Callable[[str, str], str]) -> list[Rec
 
 
 def _scrub_store(store: Store, clean: Callable[[str, str], str]) -> None:
-    Bank(store).reindex()  # SQLite keeps deleted rows in its free pages
+    Bank(store).read()  # refuses a newer format, and converts 1.0's
     with store.lock():
         events.seal(store)
         for part in (*events.parts(store), store.file(sessions.FILE)):
             events.rewrite(part, lambda records: without(records, clean))
         in_folders = [f"{folder}/{name}" for folder in TEXT_FOLDERS for name in files.names(store.file(folder))]
-        for path in (store.file(name) for name in (*TEXT_FILES, *in_folders)):
-            if (text := files.read_text(path)) != (cleaned := clean(text, "")):
-                files.write(os.path.realpath(path), cleaned)
+        for name in (*TEXT_FILES, *in_folders):
+            _scrub_file(store.file(name), clean)
         _remove_leftovers(store)
         files.remove(store.file(layout.VIEW))
         TurnIndex(store).drop()
+
+
+def _scrub_file(path: str, clean: Callable[[str, str], str]) -> None:
+    text = files.read_bytes(path).decode(errors="surrogateescape")
+    if (cleaned := clean(text, "")) != text:
+        files.write(os.path.realpath(path), cleaned.encode(errors="surrogateescape"))
 
 
 def _remove_leftovers(store: Store) -> None:
@@ -91,7 +113,7 @@ def _remove_leftovers(store: Store) -> None:
             files.remove(os.path.join(folder, name))
 
 
-def _cleaned(text: str, session: str, stones: list[Tombstone], deleted: Sequence[Fact]) -> str:
+def _cleaned(stones: list[Tombstone], deleted: Sequence[Fact], text: str, session: str) -> str:
     text = tombstones.scrub(text, stones)
     for fact in deleted:
         text = _without_retellings(

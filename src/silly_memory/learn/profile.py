@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 
+from silly_memory.learn.drafts import has_content
 from silly_memory.privacy.redact import redact
 from silly_memory.store import files, layout, lines
 from silly_memory.store.bank import Bank
@@ -46,7 +47,7 @@ def _sections(text: str) -> dict[str, list[str]]:
     for line in map(str.strip, re.sub(r"(?s)<!--.*?(?:-->|$)", "", redact(text)).splitlines()):
         if line.startswith("## "):
             current = found.setdefault(line[3:].strip(" #:").lower(), [])
-        elif line.strip("-*+ ") and not line.startswith((">", "#")):
+        elif has_content(line) and not line.startswith((">", "#")):
             bullet = lines.BULLET.match(line)
             current.append(f"- {line[bullet.end() :] if bullet else line}")
     return found

@@ -5,10 +5,12 @@ Saying the same thing at the same time twice changes nothing, so work that was i
 
 from __future__ import annotations
 
+import time
+
 from silly_memory.learn.compare.verdicts import CONFLICTS, REPEATS, REPLACES
 from silly_memory.learn.drafts import PROPOSED, SURE_SCORE
 from silly_memory.store import layout, lines, terms
-from silly_memory.store.fact import LOWEST_SCORE, NOTE, TASK, Fact
+from silly_memory.store.fact import DAY, LOWEST_SCORE, NOTE, TASK, Fact
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +20,7 @@ STORED, REPEATED, REPLACED, IGNORED = "stored", "repeated", "replaced", "ignored
 LIVE = ("active", "candidate")
 REINFORCEMENT, CORRECTION = 0.05, 0.1
 NEIGHBOURS = 30
+CLOCK_SLACK = 60  # seconds
 
 
 class Outcome:
@@ -31,13 +34,13 @@ def remember(edit: Edit, draft: Fact, compare: bool = True) -> Outcome:
     """Without `compare`, only the very same text counts as a repeat, and nothing is replaced."""
     draft = lines.normal(draft.but(file=layout.file_for(draft, edit.store.scope)))
     stone = edit.tombstone(draft.text)
-    if stone and (draft.origin != "explicit" or draft.created <= stone.at):
+    if stone and (draft.origin != "explicit" or not _is_later(draft.created, stone.at)):
         return Outcome(IGNORED, draft)
-    same = sorted(edit.index.saying(draft.text), key=lambda fact: fact.status not in LIVE)
-    known = same[0] if same else None
+    same = (fact for fact in edit.index.saying(draft.text) if not _is_another_task(draft, fact))
+    known = min(same, key=lambda fact: fact.status not in LIVE, default=None)
     if known and known.status in LIVE:
         return _said_again(edit, known, draft, compare)
-    if known and (draft.status == "candidate" or draft.created <= known.changed):
+    if known and (draft.status == "candidate" or not _is_later(draft.created, known.changed)):
         return Outcome(IGNORED, known)
     verdicts = _verdicts(edit, draft) if compare else []
     if repeated := next((old for old, verdict in verdicts if verdict == REPEATS), None):
@@ -66,7 +69,19 @@ def retire(edit: Edit, old: Fact, new: Fact, **fields: object) -> Fact:
 
 
 def _comparable(old: Fact, new: Fact) -> bool:
-    return old.id != new.id and old.kind != NOTE and (old.kind == TASK) == (new.kind == TASK)
+    return old.id != new.id and old.kind != NOTE and not (_is_another_task(old, new) or _is_another_task(new, old))
+
+
+def _is_another_task(task: Fact, other: Fact) -> bool:
+    """Two people can each owe the same thing."""
+    owners = {owner.casefold() for fact in (task, other) if (owner := fact.field("owner"))}
+    return task.kind == TASK and (other.kind != TASK or len(owners) > 1)
+
+
+def _is_later(said: float, stored: float) -> bool:
+    """What is said today is later than anything that a wrong clock dated in the future."""
+    now = time.time()
+    return said > stored or now - DAY < said < now + CLOCK_SLACK < stored
 
 
 def _is_fixed(fact: Fact) -> bool:
@@ -80,13 +95,17 @@ def _verdicts(edit: Edit, draft: Fact) -> list[tuple[Fact, str]]:
     found = (hit for words in (own, alternatives) for hit in edit.index.matching(words, NEIGHBOURS, statuses=LIVE))
     neighbours = {old.id: old for old, _ in found if _comparable(old, draft)}
     # A past transcript can be older than the bank, and the comparison needs the statements in the order they were made.
-    ordered = ((old, sorted((old, draft), key=lambda fact: fact.created)) for old in neighbours.values())
+    ordered = ((old, _in_order(old, draft, draft.created)) for old in neighbours.values())
     return [(old, relate(first.text, second.text)) for old, (first, second) in ordered]
+
+
+def _in_order(stored: Fact, fact: Fact, said: float) -> tuple[Fact, Fact]:
+    return (stored, fact) if said == stored.created or _is_later(said, stored.created) else (fact, stored)
 
 
 def _said_again(edit: Edit, known: Fact, draft: Fact, compare: bool) -> Outcome:
     fields: dict[str, object] = {}
-    if draft.created > known.touched:
+    if _is_later(draft.created, known.touched):
         fields.update(touched=draft.created, reinforced=known.reinforced + 1, score=min(1, known.score + REINFORCEMENT))
         if known.kind == TASK and draft.tail not in ("", known.tail) and known.origin != "profile":
             fields["tail"] = lines.with_fields(known, **{n: v for n in ("owner", "due") if (v := draft.field(n))})
@@ -135,7 +154,7 @@ def _act_on(edit: Edit, fact: Fact, verdicts: list[tuple[Fact, str]]) -> Outcome
     for other, verdict in verdicts:
         if verdict not in (REPLACES, CONFLICTS) or other.status != "active" or fact.status not in LIVE:
             continue
-        old, new = (other, fact) if other.created <= fact.touched else (fact, other)
+        old, new = _in_order(other, fact, fact.touched)
         if verdict == REPLACES and new.status == "active" and not _is_fixed(old):
             gone = retire(edit, old, new)
             fact, retired = (gone, retired) if old is fact else (fact, [*retired, gone])

@@ -40,6 +40,12 @@ def label_stale(edit: Edit) -> None:
             edit.update(fact, "check", stale=not present)
 
 
+def _thinned(state: Record, due: str) -> str:
+    """The day before which activity is gone already. One past `due` comes from damage or a wrong clock."""
+    done = str(state.get("thinned", ""))
+    return done if done <= due else ""
+
+
 def expire(home: Home, store: Store, force: bool = False) -> bool:
     """Once a day, drop what arrived too long ago. The caller holds the store's lock."""
     state, now = jsonl.read_state(store.file(STATE)), time.time()
@@ -50,7 +56,7 @@ def expire(home: Home, store: Store, force: bool = False) -> bool:
         arrived = os.path.basename(part).removesuffix(".jsonl")
         if arrived < history_from:
             files.remove(part)
-        elif arrived < activity_from and (force or arrived >= state.get("thinned", "")):
+        elif arrived < activity_from and (force or arrived >= _thinned(state, activity_from)):
             events.rewrite(part, lambda held: [event for event in held if event.get("kind") in events.TURNS])
     for folder, days in WORKING_FILES.items():
         for path in (store.file(folder, name) for name in files.names(store.file(folder))):

@@ -38,8 +38,8 @@ def write(store: Store, session: str) -> None:
 def take(store: Store, session: str) -> str:
     """The note, once, and only within a day."""
     path = _path(store, session)
-    note = files.read_text(path)
-    fresh = note and time.time() - os.path.getmtime(path) < DAY
+    note = cut(files.read_bytes(path).decode(errors="replace"), LIMIT)
+    fresh = note and abs(time.time() - os.path.getmtime(path)) < DAY
     files.remove(path)
     return note if fresh else ""
 

@@ -8,7 +8,7 @@ import time
 from silly_memory.recall import tasks, work
 from silly_memory.recall.pack_text import DATA_NOTICE, TITLE, fact_line, size
 from silly_memory.store import lookup, team
-from silly_memory.store.fact import KINDS, TASK, Fact
+from silly_memory.store.fact import KINDS, TASK, Fact, identity
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -86,8 +86,7 @@ class Pack:
 
 def _footer(command: str, left_out: int) -> str:
     more = f"Facts left out for space: {left_out:,}. " if left_out else ""
-    saving = 'to save a lasting fact, `add "text"` in place of `recall`'
-    return f'\n{more}To search, run `{command} recall "words"`; {saving}.\n'
+    return f'\n{more}To search: `{command} recall "words"`. To save a lasting fact: `{command} add "text"`.\n'
 
 
 def recency(fact: Fact, now: float) -> float:
@@ -105,11 +104,11 @@ def build(project: Project, limit: int = LIMIT, relevant: list[Fact] | None = No
     ranked = sorted(_best(indexes) + team.facts(project.root), key=lambda fact: -worth(fact, now))
     open_tasks = [task for index in indexes for task in tasks.matching(index)]
     without_code = work.is_without_code(project.root)
-    told: set[str] = set()
+    told: set[tuple[str, ...]] = set()
 
     def section(title: str, share: float, facts: Iterable[Fact]) -> Section:
         """Each statement is told once, in the first section that asks for it."""
-        fresh = {fact.text.casefold(): fact for fact in reversed(list(facts)) if fact.text.casefold() not in told}
+        fresh = {said: fact for fact in reversed(list(facts)) if (said := identity(fact)) not in told}
         told.update(fresh)
         return Section(title, share, reversed([_without_settled_conflict(fact, indexes) for fact in fresh.values()]))
 

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 MOST_FILES, MOST_SESSIONS = 20, 5
 LONGEST_NAME = 100
+STATUS = ("status", "--porcelain", "-z", "--no-renames", "--ignore-submodules")
+STATUS_SECONDS = 1.5
 NOTES_FOLDERS = ("meetingNotes", "memory-bank")
 
 
@@ -27,12 +29,16 @@ def is_without_code(root: str) -> bool:
 def checkout_lines(project: Project) -> list[str]:
     if not git.folder(project.root):
         return []
-    status = git.ask(project.root, "status", "--porcelain", "-z", "--no-renames", "--ignore-submodules") or ""
+    branch = f"- Branch: {_plain(git.branch(project.root)[:LONGEST_NAME])}"
+    status = git.ask(project.root, *STATUS, timeout=STATUS_SECONDS)
+    return [branch] if status is None else [branch, f"- Changed files: {_changed(project, status) or 'none'}"]
+
+
+def _changed(project: Project, status: str) -> str:
     patterns, found = project.home.settings["path_denylist"], [entry[3:] for entry in status.split("\0") if entry]
     shown = [name for name in found[:MOST_FILES] if not denied(os.path.join(project.root, name), patterns, user_home())]
     more = [f"and {len(found) - len(shown)} more"] * (len(found) > len(shown))
-    changed = ", ".join([*(_plain(name[-LONGEST_NAME:]) for name in shown), *more]) or "none"
-    return [f"- Branch: {_plain(git.branch(project.root)[:LONGEST_NAME])}", f"- Changed files: {changed}"]
+    return ", ".join([*(_plain(name[-LONGEST_NAME:]) for name in shown), *more])
 
 
 def session_lines(project: Project) -> list[str]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import os
 import time
 
 from silly_memory.errors import SillyMemoryError, UsageError
@@ -11,10 +10,9 @@ from silly_memory.learn import drafts, forget, lessons, reconcile
 from silly_memory.learn.names import Names
 from silly_memory.privacy.redact import redact
 from silly_memory.runtime import process, publish, worker
-from silly_memory.store import lookup
+from silly_memory.store import log, lookup
 from silly_memory.store.bank import Bank
 from silly_memory.store.fact import KINDS, LONGEST_TEXT, NOTE, Fact
-from silly_memory.store.project import projects
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -81,9 +79,17 @@ def replace(project: Project, name: str, new: Fact) -> Outcome:
 
 
 def to_fact(project: Project, name: str, work: Callable[[Edit, Fact], Result]) -> Result:
-    fact = lookup.fact(project, name)
-    store = project.home.store(fact.store)
-    return _saved(project, lambda: Bank(store).change(lambda edit: work(edit, edit.index.get(fact.id) or fact)))
+    return to_facts(project, [lookup.fact(project, name)], work)[0]
+
+
+def to_facts(project: Project, facts: list[Fact], work: Callable[[Edit, Fact], Result]) -> list[Result]:
+    """One change to each store, however many facts there are."""
+
+    def within(edit: Edit) -> list[Result]:
+        return [work(edit, edit.index.get(fact.id) or fact) for fact in facts if fact.store == edit.store.id]
+
+    banks = [Bank(project.home.store(name)) for name in dict.fromkeys(fact.store for fact in facts)]
+    return _saved(project, lambda: [result for bank in banks for result in bank.change(within)]) if facts else []
 
 
 def delete(project: Project, name: str) -> list[Fact]:
@@ -91,9 +97,7 @@ def delete(project: Project, name: str) -> list[Fact]:
     process.process(project)
     fact = lookup.fact(project, name)
     gone = forget.delete(project.home, fact)
-    for other in projects(project.home):
-        if os.path.isdir(other.root) and fact.store in (store.id for store in other.readable_stores()):
-            publish.publish(other)
+    publish.publish_each(forget.readers(project.home, fact.store))
     return gone
 
 
@@ -114,6 +118,9 @@ def _saved(project: Project, save: Callable[[], Result]) -> Result:
         sandbox = ', as it is in an agent\'s sandbox; a prompt that starts with "remember that" still works'
         cause = f"{project.home.path} is read-only here{sandbox}" if error.errno in READ_ONLY else error
         raise SillyMemoryError(f"not saved: {cause}") from None
-    publish.publish(project)
+    try:
+        publish.publish(project)
+    except (SillyMemoryError, OSError) as error:
+        log.failure(project.home, "rendering after a change", error)  # it is saved, and the worker tries again
     worker.wake(project)
     return result

@@ -31,7 +31,7 @@ def main(arguments: list[str]) -> int:
         _log(error)
         reply = {}
     if reply is not None:
-        print(quick_json.dumps(reply, ascii=True))
+        sys.stdout.buffer.write(quick_json.dumps(reply).encode(errors="replace") + b"\n")
     return 0
 
 
@@ -83,6 +83,11 @@ def _answer(tool: Tool, call: Call) -> tuple[str, str]:
         unrecorded.add(home, call.session)
     if project.is_off or os.environ.get("SILLY_MEMORY_SILENT"):
         return "", ""
+    try:
+        project.store.format()
+    except SillyMemoryError as error:
+        _log(error)
+        return "", f"silly-memory: {error}" if call.kind == kinds.START else ""
     if recording:
         _record(project, tool, call)
     return _context(project, tool, call, recording)
@@ -96,8 +101,8 @@ def _record(project: Project, tool: Tool, call: Call) -> None:
             from silly_memory.runtime import checkout
 
             checkout.register_server(project)
-    except OSError as error:
-        _log(error)  # on a full disk, what is already known can still be told
+    except (SillyMemoryError, OSError) as error:
+        _log(error)  # on a full disk or with damaged settings, what is already known can still be told
     if call.kind in WAKING:
         from silly_memory.runtime import worker
 

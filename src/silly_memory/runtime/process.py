@@ -8,18 +8,22 @@ import time
 from silly_memory.errors import BusyError
 from silly_memory.learn import forget, upkeep
 from silly_memory.learn.lessons import Learner, is_own_prompt
+from silly_memory.privacy.redact import redact
 from silly_memory.runtime import publish
-from silly_memory.store import events, files, jsonl, log, sessions, tombstones
+from silly_memory.store import events, files, jsonl, ledger, log, sessions, tombstones
 from silly_memory.store.bank import Bank
 from silly_memory.store.home import FORMAT, LOCK_SECONDS, network_allowed
+from silly_memory.store.posix import POLL_SECONDS
 from silly_memory.store.turns import TurnIndex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from silly_memory.store.home import Store
     from silly_memory.store.jsonl import Record
     from silly_memory.store.project import Project
+    from silly_memory.store.tombstones import Tombstone
 
 CATCH_UP_SECONDS = 0.5
 CATCH_UP_WAIT = 0.5
@@ -34,10 +38,10 @@ def process(project: Project, wait: float = LOCK_SECONDS) -> int:
 
     def work() -> int:
         count = learn_pending(project, wait)
-        with project.store.lock(wait):
-            Bank(project.store, wait).change_locked(upkeep.label_stale)
-            upkeep.expire(project.home, project.store)
+        Bank(project.store, wait).change(upkeep.label_stale)
         publish.publish(project, wait=wait)
+        with project.store.lock(wait):
+            upkeep.expire(project.home, project.store)
         TurnIndex(project.store, wait).read()
         return count
 
@@ -48,10 +52,9 @@ def catch_up(project: Project, spare: str) -> None:
     """The same within a small bound, for a session that is starting. The worker does whatever is left."""
 
     def work() -> int:
-        try:
-            return learn_pending(project, CATCH_UP_WAIT, time.monotonic() + CATCH_UP_SECONDS)
-        finally:
-            publish.publish(project, spare=spare, wait=CATCH_UP_WAIT)
+        count = learn_pending(project, CATCH_UP_WAIT, time.monotonic() + CATCH_UP_SECONDS)
+        publish.publish(project, spare=spare, wait=CATCH_UP_WAIT)
+        return count
 
     _minding_health(project, work)
 
@@ -67,12 +70,14 @@ def learn_pending(project: Project, wait: float = LOCK_SECONDS, deadline: float 
         if deadline and len(parts) + events.backlog(store) // CATCH_UP_PART_BYTES > 1:
             _learn_requested(Learner(project, wait), parts, deadline)
     for part in parts:
+        if deadline and time.monotonic() > deadline:
+            break
         with store.lock(wait):
-            if not os.path.exists(part):
-                continue  # another process took it
-            if deadline and (time.monotonic() > deadline or os.path.getsize(part) > CATCH_UP_PART_BYTES):
-                break
-            count += _learn_part(Learner(project, wait), part)
+            # Another process may have taken it.
+            if os.path.exists(part) and not (deadline and os.path.getsize(part) > CATCH_UP_PART_BYTES):
+                count += _learn_part(Learner(project, wait), part)
+        if part != parts[-1]:
+            time.sleep(2 * POLL_SECONDS)  # long enough for one who waits to see the lock free
     return count
 
 
@@ -108,27 +113,26 @@ def _note_use(learner: Learner, used: list[Record]) -> None:
 
 def _without_deleted(project: Project, happened: list[Record]) -> list[Record]:
     """An agent often repeats a fact just as it deletes it."""
-    indexes = (Bank(store).as_indexed() for store in (project.store, project.home.global_store))
-    stones = [stone for index in indexes if index for stone in index.tombstones()]
+    stones = [stone for store in project.readable_stores() for stone in _tombstones(store)]
     return forget.without(happened, lambda text, _: tombstones.scrub(text, stones)) if stones else happened
+
+
+def _tombstones(store: Store) -> list[Tombstone]:
+    index = Bank(store).as_indexed()
+    return index.tombstones() if index else list(ledger.tombstones(ledger.read(store)))
 
 
 def _minding_health(project: Project, work: Callable[[], int]) -> int:
     """Record how it went, for `doctor` and for the next session's warning."""
     folder = project.store.path
+    project.store.format()
     try:
         count = work()
     except BusyError:
         raise
     except Exception as error:
         health = log.health(folder)
-        log.save_health(folder, {"failed": time.time(), **health, "cause": str(error) or repr(error)})
+        log.save_health(folder, {"failed": time.time(), **health, "cause": redact(str(error) or repr(error))})
         raise
     log.save_health(folder, {"succeeded": time.time()})
     return count
-
-
-def model_pass(project: Project) -> None:
-    from silly_memory.runtime import second_look
-
-    second_look.run(project)

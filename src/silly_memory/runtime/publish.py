@@ -6,10 +6,11 @@ import os
 import time
 
 from silly_memory import tools
+from silly_memory.errors import SillyMemoryError
 from silly_memory.recall import pack
 from silly_memory.recall.pack_text import ids
 from silly_memory.runtime import checkout, published
-from silly_memory.store import files, git, jsonl, lookup, mentions
+from silly_memory.store import files, git, lookup, mentions
 from silly_memory.store.home import LOCK_SECONDS, Home
 from silly_memory.store.posix import Lock
 from silly_memory.store.project import Project, inside, projects
@@ -19,34 +20,50 @@ if TYPE_CHECKING:
     from silly_memory.tools.protocol import Tool
     from silly_memory.tools.servers import Changes
 
-GAINED_SECONDS = 60
-
 
 def publish(project: Project, *, spare: str = "", wait: float = LOCK_SECONDS) -> None:
-    """Bring the pack and every wired tool's rule up to date, but for the rule of the tool named in `spare`."""
-    if project.is_off:
-        checkout.apply(withdrawals(project))
-    if project.is_off or not project.store.exists():
+    """Bring the pack and the rules up to date, but for the rule of the tool named in `spare`."""
+    if not project.store.exists():
         return
-    lookup.indexes(project)  # picking up hand edits writes to the bank, so it comes before the signature
+    project.store.format()
+    if not project.is_off:
+        lookup.indexes(project)  # picking up hand edits writes to the bank, so it comes before the signature
     with Lock(project.store.file(".publish.lock"), wait):
-        sources, text = published.sources(project), pack.build(project).text
-        gained = published.state(project).get("gained", {})
-        for tool in tools.wired(project.home.settings["tools"]):
-            if tool.RULE and spare != tool.NAME:
-                recent = {
-                    name: at for name, at in gained.get(tool.NAME, {}).items() if at > time.time() - GAINED_SECONDS
-                }
-                gained[tool.NAME] = {**recent, **dict.fromkeys(_write_rule(project, tool, text), time.time())}
-        files.update(project.store.file(published.PACK), text)
-        files.update(project.store.file(published.NAMED), _named_paths(project))
-        files.update(project.store.file(published.STATE), jsonl.dump([{"sources": sources, "gained": gained}]).decode())
+        if project.is_off:
+            checkout.apply(withdrawals(project))
+        else:
+            _render(project, spare)
 
 
 def publish_all(home: Home) -> None:
-    for project in projects(home):
-        if os.path.isdir(project.root):
+    publish_each(projects(home))
+
+
+def publish_each(chosen: list[Project]) -> None:
+    """A project that fails does not keep the others' rules out of date."""
+    failures = []
+    for project in (project for project in chosen if os.path.isdir(project.root)):
+        try:
             publish(project)
+        except (SillyMemoryError, OSError) as error:
+            failures.append(error)
+    if failures:
+        raise failures[0]
+
+
+def _render(project: Project, spare: str) -> None:
+    sources, text = published.sources(project), pack.build(project).text
+    ruled = (tool for tool in _with_rules(project) if spare != tool.NAME)
+    gained = [f"{tool.NAME} {fact_id}" for tool in ruled for fact_id in _write_rule(project, tool, text)]
+    files.update(project.store.file(published.NAMED), _named_paths(project))
+    published.save(project, text, sources, dict.fromkeys(gained, time.time()))
+
+
+def _with_rules(project: Project) -> list[Tool]:
+    """A tool that is no longer wired still reads the rule that it has."""
+    wired = project.home.settings["tools"]
+    ruled = (tool for tool in map(tools.load, tools.TOOLS) if tool.RULE)
+    return [tool for tool in ruled if tool.NAME in wired or os.path.exists(os.path.join(project.root, tool.RULE))]
 
 
 def _named_paths(project: Project) -> str:
@@ -56,16 +73,18 @@ def _named_paths(project: Project) -> str:
 
 def _write_rule(project: Project, tool: Tool, text: str) -> set[str]:
     """Returns the ids that the rule has gained. One that git tracks is left alone: it would publish the memory."""
-    path = inside(project.root, tool.RULE)
+    path, before = inside(project.root, tool.RULE), published.rule(project, tool)
     if not path or not os.access(project.root, os.W_OK):
         return set()
-    before = files.read_bytes(path).decode(errors="replace")
     if before == tool.RULE_HEAD + text or git.tracks(project.root, tool.RULE):
         return set()
     try:
         checkout.keep_out_of_git(project.root, tool.RULE)
+        for leftover in files.names(os.path.dirname(path), files.TEMPORARY):  # of a process that was killed
+            if leftover.startswith(os.path.basename(path)):
+                files.remove(os.path.join(os.path.dirname(path), leftover))
         files.write(path, tool.RULE_HEAD + text, durable=False)
-    except (PermissionError, FileExistsError, NotADirectoryError, IsADirectoryError):
+    except (PermissionError, FileExistsError, NotADirectoryError):
         return set()  # the session-start hook tells whatever the rule lacks
     return set(ids(text)) - set(ids(before))
 

@@ -3,37 +3,65 @@
 from __future__ import annotations
 
 import os
+import time
 
 from silly_memory.store import files, git, jsonl, layout
-from silly_memory.store.fact import day
+from silly_memory.store.project import inside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from silly_memory.store.jsonl import Record
     from silly_memory.store.project import Project
+    from silly_memory.tools.protocol import Tool
 
 PACK = "context-pack.md"
-STATE = ".pack.json"  # {sources: what it was made from, gained: {tool: {id: when its rule first held it}}}
+STATE = ".pack.json"
 NAMED = ".pack-paths"  # the last part of every path that a fact names, one to a line
 TEAM_FILE = "TEAM-MEMORY.md"
+LONGEST = 256 * 1024  # bytes read of a pack or a rule, whatever has been put in its place
+UNREAD_SECONDS = 3  # a line that reached a rule this recently may have missed the tool's reading of it
+FRESH_SECONDS = 900  # only git can tell that a file has changed, and a hook cannot ask it every time
+
+
+def _read(path: str) -> str:
+    try:
+        with open(path, "rb") as file:
+            return file.read(LONGEST).decode(errors="replace")
+    except OSError:
+        return ""
 
 
 def text(project: Project) -> str:
-    return files.read_text(project.store.file(PACK))
+    return _read(project.store.file(PACK))
 
 
-def state(project: Project) -> Record:
-    return jsonl.read_state(project.store.file(STATE))
+def rule(project: Project, tool: Tool) -> str:
+    path = inside(project.root, tool.RULE) if tool.RULE else None
+    return _read(path) if path else ""
+
+
+def unread(project: Project) -> dict[str, float]:
+    """When each rule gained each of its newest lines, by "tool id"."""
+    gained, now = jsonl.read_state(project.store.file(STATE)).get("gained"), time.time()
+    held = gained.items() if isinstance(gained, dict) else ()
+    return {name: at for name, at in held if isinstance(at, float) and abs(now - at) < UNREAD_SECONDS}
 
 
 def sources(project: Project) -> str:
     """Changes whenever the pack may have to."""
     checkout = git.folder(project.root)
-    watched = [project.home.file("config.json"), os.path.join(project.root, TEAM_FILE)]
+    watched = [project.home.file("config.json"), project.root, os.path.join(project.root, TEAM_FILE)]
     watched += [os.path.join(checkout, name) for name in ("HEAD", "index")] if checkout else []
     banks = map(layout.signature, project.readable_stores())
-    return "\n".join([project.root, day(), *map(files.signature, watched), *banks])
+    return "\n".join([project.root, str(time.time() // FRESH_SECONDS), *map(files.signature, watched), *banks])
+
+
+def save(project: Project, pack: str, made_from: str, gained: dict[str, float]) -> None:
+    path = project.store.file(PACK)
+    files.update(path, pack)
+    state = {"sources": made_from + files.signature(path), "gained": {**unread(project), **gained}}
+    files.update(project.store.file(STATE), jsonl.dump([state]).decode())
 
 
 def is_current(project: Project) -> bool:
-    return os.path.exists(project.store.file(PACK)) and state(project).get("sources") == sources(project)
+    made_from = jsonl.read_state(project.store.file(STATE)).get("sources")
+    return made_from == sources(project) + files.signature(project.store.file(PACK))

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import time
+from functools import partial
+
 from silly_memory.learn import reconcile
 from silly_memory.learn.lessons import Learner, is_own_prompt
 from silly_memory.recall import vectors
@@ -21,21 +24,23 @@ NEAREST = 8
 REQUESTS_PER_RUN = 5
 
 
-def run(project: Project) -> None:
-    """Compare the facts that have their vectors by now, then ask the extractor."""
+def run(project: Project, deadline: float = float("inf")) -> None:
+    """Compare the facts that have their vectors by now, and ask the extractor. `deadline` is in CPU time."""
     home = project.home
     stores = [store for store in (project.store, home.global_store) if events.waiting(store, events.MODEL)]
     try:
         for store in stores:
-            _work_through(project, store, compare=not vectors.pending(home, [store]))
+            _work_through(project, store, deadline, compare=not vectors.pending(home, [store]))
     finally:
         if stores:
             publish.publish(project)
 
 
-def _work_through(project: Project, store: Store, compare: bool) -> None:
+def _work_through(project: Project, store: Store, deadline: float, compare: bool) -> None:
     requests = 0
     for part in events.waiting(store, events.MODEL):
+        if time.process_time() > deadline:
+            return
         queued = events.read(part)
         if prompts := list(filter(is_own_prompt, queued)):
             if (requests := requests + 1) <= REQUESTS_PER_RUN:
@@ -43,11 +48,11 @@ def _work_through(project: Project, store: Store, compare: bool) -> None:
                 _consult(project, prompts)
         elif compare:
             ids = [str(fact_id) for event in queued for fact_id in event.get("facts", ())]
-            Bank(store).change(lambda edit, ids=ids: _compare(project.home, edit, ids))  # type: ignore[misc]
+            Bank(store).change(partial(_compare, project.home, ids))
             files.remove(part)
 
 
-def _compare(home: Home, edit: Edit, ids: list[str]) -> None:
+def _compare(home: Home, ids: list[str], edit: Edit) -> None:
     for fact in map(edit.index.get, ids):
         if fact and fact.status in reconcile.LIVE:
             reconcile.weigh(edit, fact, vectors.nearest(home, edit.index, fact.text, NEAREST))

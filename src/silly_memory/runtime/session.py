@@ -24,6 +24,9 @@ class Session:
     def _path(self, part: str) -> str:
         return self.store.file("live", f"{self.name}.{part}")
 
+    def _read(self, part: str) -> str:
+        return files.read_bytes(self._path(part)).decode(errors="replace")
+
     def _write(self, part: str, text: str) -> None:
         try:
             if self.store.exists():
@@ -36,19 +39,18 @@ class Session:
         self._write("seen", "".join(f"{fact_id}\n" for fact_id in ids))
 
     def opening(self) -> str:
-        return files.read_text(self._path("opening"))
+        return self._read("opening")
 
     def seen(self) -> set[str] | None:
         """None for a session whose start we missed."""
-        path = self._path("seen")
-        return set(files.read_text(path).split()) if os.path.exists(path) else None
+        return set(self._read("seen").split()) if os.path.exists(self._path("seen")) else None
 
     def saw(self, ids: Iterable[str]) -> None:
         self._write("seen", "".join(f"{fact_id}\n" for fact_id in {*ids, *(self.seen() or ())}))
 
     def seconds_since_asked(self) -> float:
         path = self._path("asked")
-        return time.time() - (os.path.getmtime(path) if os.path.exists(path) else 0)
+        return abs(time.time() - (os.path.getmtime(path) if os.path.exists(path) else 0))
 
     def asked(self) -> None:
         self._write("asked", "")

@@ -4,16 +4,22 @@ from __future__ import annotations
 
 import os
 import sys
+import time
 
-from silly_memory.errors import BusyError
-from silly_memory.store import posix
+from silly_memory.errors import BusyError, SillyMemoryError
+from silly_memory.store import files, posix
+from silly_memory.store.project import projects
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from silly_memory.store.home import Home
     from silly_memory.store.project import Project
 
-MODEL_CPU_SECONDS = 60
+MODEL_CPU_SECONDS = 50  # no step begins later than this, so that the last one ends within a minute
 WAIT_SECONDS = 30
+WANTED = ".model-wanted"
 
 
 def wake(project: Project) -> None:
@@ -25,31 +31,44 @@ def wake(project: Project) -> None:
 
 
 def run(project: Project) -> None:
+    """One worker does the model work of all. It looks for requests after letting go of the lock, so it misses none."""
     from silly_memory.runtime import process
     from silly_memory.store import snapshots
 
+    home = project.home
     posix.lower_priority()
     try:
         process.process(project, WAIT_SECONDS)
-        with posix.Lock(project.home.file(".model.lock"), wait=0):
-            snapshots.take_if_due(project.home)
-            _model_work(project)
+        if project.store.exists():
+            files.append(project.store.file(WANTED), b"")
+        while (wanting := _next_wanting(home)) and time.process_time() < MODEL_CPU_SECONDS:
+            with posix.Lock(home.file(".model.lock"), wait=0):
+                files.remove(wanting.store.file(WANTED))
+                _logged(home, lambda: _model_work(wanting))
+                _logged(home, lambda: snapshots.take_if_due(home))
     except BusyError:
         pass  # whoever holds the lock is doing this work, and the next turn wakes another worker
 
 
-def _model_work(first: Project) -> None:
-    """For every project, since the workers of the others leave at once while this one runs."""
-    import time
+def _next_wanting(home: Home) -> Project | None:
+    return next((project for project in projects(home) if os.path.exists(project.store.file(WANTED))), None)
 
+
+def _logged(home: Home, work: Callable[[], object]) -> None:
+    """One project's trouble must not hold up the others."""
+    from silly_memory.store import log
+
+    try:
+        work()
+    except (SillyMemoryError, OSError) as error:
+        log.failure(home, "worker", error)
+
+
+def _model_work(project: Project) -> None:
     from silly_memory.recall import vectors
     from silly_memory.runtime import second_look
-    from silly_memory.store.project import projects
 
-    home = first.home
-    for project in (first, *projects(home)):
-        left = MODEL_CPU_SECONDS - time.process_time()
-        if left > 0 and not project.is_off and os.path.isdir(project.root):
-            stores = [store for store in (project.store, home.global_store) if store.exists()]
-            vectors.embed_pending(home, stores, cpu_seconds=left)
-            second_look.run(project)
+    if not project.is_off:
+        stores = [project.store, project.home.global_store]
+        vectors.embed_pending(project.home, stores, cpu_seconds=MODEL_CPU_SECONDS - time.process_time())
+        second_look.run(project, MODEL_CPU_SECONDS)

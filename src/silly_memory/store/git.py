@@ -9,7 +9,7 @@ from silly_memory.store import files
 TIMEOUT_SECONDS = 5
 
 
-def ask(root: str, *arguments: str) -> str | None:
+def ask(root: str, *arguments: str, timeout: float = TIMEOUT_SECONDS) -> str | None:
     """Git's output in `root`, or None if it fails, is slow or is not installed."""
     import subprocess
 
@@ -17,9 +17,7 @@ def ask(root: str, *arguments: str) -> str | None:
     command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", root, *arguments]
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     try:
-        done = subprocess.run(
-            command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=TIMEOUT_SECONDS
-        )
+        done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=timeout)
     except (OSError, subprocess.TimeoutExpired):
         return None
     return done.stdout.decode(errors="replace") if done.returncode == 0 else None

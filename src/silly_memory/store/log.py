@@ -21,6 +21,10 @@ def path(home: Home) -> str:
     return home.file("errors.log")
 
 
+def older_path(home: Home) -> str:
+    return home.file("errors.log.1")
+
+
 def failure(home: Home, where: str, error: BaseException) -> None:
     """Record `error`. A log that cannot be written must not become a second failure."""
     import traceback
@@ -29,7 +33,7 @@ def failure(home: Home, where: str, error: BaseException) -> None:
     entry = f"{time.strftime('%Y-%m-%d %H:%M:%S')} {where}\n{redact(trace)[-LONGEST_ENTRY:]}\n"
     try:
         if os.path.exists(path(home)) and os.path.getsize(path(home)) > LARGEST:
-            os.replace(path(home), path(home) + ".1")
+            os.replace(path(home), older_path(home))
         files.append(path(home), entry.encode(errors="replace"))
     except OSError:
         pass

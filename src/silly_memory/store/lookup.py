@@ -15,9 +15,16 @@ if TYPE_CHECKING:
     from silly_memory.store.project import Project
     from silly_memory.store.search import Filter
 
+HOOK_WAIT = 0.05
+
 
 def indexes(project: Project) -> list[FactIndex]:
     return [Bank(store).read() for store in project.readable_stores() if store.exists()]
+
+
+def as_indexed(project: Project) -> list[FactIndex]:
+    """The indexes as they stand, for a hook: it neither brings them up to date nor waits long for a writer."""
+    return [index for store in project.readable_stores() if (index := Bank(store, HOOK_WAIT).as_indexed())]
 
 
 def facts(project: Project, statuses: Sequence[str] = ("active",), only: Filter | None = None) -> list[Fact]:

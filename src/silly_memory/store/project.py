@@ -94,7 +94,8 @@ def find_root(folder: str) -> str:
 def inside(root: str, relative: str) -> str | None:
     """The path of a file that we generate in a project, or None if writing it would not be safe."""
     path = os.path.join(root, relative)
-    return path if os.path.isdir(root) and not holds_user_home(root) and os.path.realpath(path) == path else None
+    plain = os.path.realpath(path) == path and (os.path.isfile(path) or not os.path.exists(path))
+    return path if plain and os.path.isdir(root) and not holds_user_home(root) else None
 
 
 def read_marker(root: str) -> str | None:

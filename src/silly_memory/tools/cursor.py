@@ -33,7 +33,7 @@ KINDS = {
     "afterFileEdit": call.TOOL,
     "afterShellExecution": call.TOOL,  # a failed command too, though it does not say so
     "postToolUse": call.TOOL,  # the one tool event that can add context
-    "preCompact": call.COMPACT,
+    "preCompact": call.STOP,  # no event follows that a handoff could answer
     "stop": call.STOP,
     "sessionEnd": call.END,
 }

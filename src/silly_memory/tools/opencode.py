@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from silly_memory.tools import cursor
+from silly_memory.tools import call, cursor
 from silly_memory.tools.call import Call, text
 
 TYPE_CHECKING = False
@@ -27,6 +27,7 @@ def parse(payload: dict[str, Any]) -> Call | None:
     found = cursor.parse(payload)
     if found:
         found.own_marker_wins, found.takes_context = False, True
+        found.kind = call.COMPACT if payload["hook_event_name"] == "preCompact" else found.kind
         found.agent = text(payload, "agent_id")
         found.source = text(payload, "session_source") or "startup"
         found.failed = payload["exit"] != 0 if "exit" in payload else None
