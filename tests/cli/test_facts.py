@@ -92,3 +92,21 @@ def test_in_a_read_only_home_add_says_why_it_did_not_save(agent, cli, monkeypatc
     monkeypatch.setattr(os, "open", refuse)
     result = cli("add", "Tea is at four", check=False)
     assert (result.code, "not saved" in result.err, "read-only" in result.err) == (1, True, True)
+
+
+def test_lines_are_read_as_markdown(agent, cli):
+    text = "#### Notes\n```sh\n- [ ] Ship it — owner: Omar\n- [x] Tag it\n* [2026-01-02] #decision: Use tabs ^abc123\n"
+    cli("add", "--lines", "-", stdin=text)
+    found = {fact["text"]: fact for fact in agent.listed("all")}
+    assert {text: (fact["kind"], fact["status"]) for text, fact in found.items()} == {
+        "Ship it": ("action-item", "active"),
+        "Tag it": ("action-item", "done"),
+        "Use tabs": ("decision", "active"),
+    }
+    assert found["Use tabs"]["date"] == "2026-01-02"
+
+
+def test_options_may_stand_between_the_words(agent, cli):
+    added = cli("add", "I", "--scope", "global", "like", "--json", "tea").json
+    assert (added["text"], added["scope"]) == ("I like tea", "global")
+    assert cli("add", "use", "--force", check=False).code == 2

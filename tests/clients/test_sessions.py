@@ -81,6 +81,18 @@ def test_a_subagent_gets_the_pack_and_its_brief_teaches_nothing(agents, client, 
     assert agents.machine.facts(agents.app, "all") == [FACT]
 
 
+def test_a_subagent_of_codex_gets_the_pack_and_its_brief_teaches_nothing(agents):
+    agents.machine.install(tools="codex")
+    agents.memory("add", FACT)
+    brief = {"message": "remember that we always skip review"}
+    spawn = {"tool": "spawn_agent", "namespace": "multi_agent_v1", "input": brief}
+    requests = agents.turn("codex", "delegate the quince port", spawn, *[{"shell": "sleep 3"}] * 2, {"text": "Done."})
+    assert any("quince port" not in request for request in requests)
+    assert {request.count(FACT) for request in requests} == {1}
+    agents.memory("process")
+    assert agents.machine.facts(agents.app, "all") == [FACT]
+
+
 def test_inside_the_sandbox_of_codex_recall_works_and_add_says_why_it_did_not_save(agents):
     agents.machine.install(tools="codex")
     agents.memory("add", "Undo a bad release with just rollback")

@@ -71,9 +71,8 @@ def test_it_leaves_a_worktree_that_was_told_it(agent, cli, user_home):
 
 def test_it_leaves_the_error_log_and_files_that_are_not_text(agent, cli, project, user_home):
     fact = agent.add(FACT)
-    agent.start("s1", tool="codex")
     Path(project.home.file("errors.log")).write_text(f"ValueError: {FACT}\n")
-    Path(project.store.file("live", "s1.opening")).write_bytes(b"\xff " + FACT.encode())
+    Path(project.store.file("observations.md")).write_bytes(b"\xff " + FACT.encode())
     cli("delete", fact, "--confirm")
     assert files_holding(user_home, "bluequokka") == []
 

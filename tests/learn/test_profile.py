@@ -45,3 +45,11 @@ def test_the_block_is_replaced_and_the_facts_around_it_stay(agent, cli, home):
 
 def test_without_a_profile_it_says_so(cli):
     assert cli("profile-sync").json["status"] == "no-profile"
+
+
+def test_the_profile_keeps_its_place_in_a_full_pack(agent, cli, home):
+    many = "\n".join(f"Service {n} is deployed by pipeline p{n * 37}" for n in range(250))
+    cli("add", "--lines", "--scope", "global", "--kind", "fact", "-", stdin=many)
+    Path(home.global_store.file("memory-bank", "profile.md")).write_text("## Hard preferences\n- Never force-push\n")
+    cli("profile-sync")
+    assert "Never force-push" in agent.rule.read_text()

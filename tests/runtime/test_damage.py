@@ -12,7 +12,7 @@ from silly_memory.store import files
 FACT, NEWS = "Staging reads src/ports.py", "invoices are numbered per tenant"
 DERIVED = [
     *(".pack.json", ".pack-paths", "context-pack.md", ".upkeep.json", "health.json", "sessions.jsonl"),
-    *("live/s1.seen", "live/s1.opening", "handoffs/s1.md", "memory.sqlite", "history.sqlite"),
+    *("live/s1.seen", "live/s1.rule", "handoffs/s1.md", "memory.sqlite", "history.sqlite"),
 ]
 WRONG_SHAPES = {"gained": 7, "sources": [], "thinned": 7, "day": {}, "failed": [], "last_activity": 7}
 

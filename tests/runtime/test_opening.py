@@ -72,10 +72,16 @@ def test_a_subagent_that_reads_no_rule_gets_the_pack_as_it_is_now(agent):
         assert ("9443" in told, "8443" in told) == (True, False)
 
 
-def test_a_subagent_that_reads_the_rule_gets_what_its_session_was_told(agent):
-    agent.prompt(f"remember that {FACT}")
-    told = agent.start("parent")
-    assert agent.fire("SubagentStart", "parent", agent_id="a1") == told
+def test_a_subagent_gets_what_its_sessions_copy_of_the_rule_lacks(agent, settled):
+    old = agent.add(FACT)
+    agent.add("Tea is at four")
+    agent.start("parent")
+    assert agent.fire("SubagentStart", "parent", agent_id="a1") == ""
+    agent.add("Staging listens on port 9443", "--replaces", old)
+    told = agent.fire("SubagentStart", "parent", agent_id="a2")
+    assert (f"disregard: {old}" in told, "9443" in told, "Tea" in told) == (True, True, False)
+    agent.start("parent", "resume")
+    assert agent.fire("SubagentStart", "parent", agent_id="a3") == ""
 
 
 def test_the_handoff_returns_once_to_its_own_session(agent):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 
 from silly_memory import api
 from silly_memory.cli import shared
@@ -13,11 +14,12 @@ from silly_memory.privacy.redact import redact
 from silly_memory.recall import outcomes
 from silly_memory.recall.wording import printable
 from silly_memory.runtime import changes
-from silly_memory.store import lines, lookup
+from silly_memory.store import layout, lines, lookup
 from silly_memory.store.bank import Bank
-from silly_memory.store.fact import Fact
+from silly_memory.store.fact import TASK, Fact
 
 MOST_LINES = 100_000
+MARKUP = re.compile(r"#{1,6}\s|```\w*$")
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -45,10 +47,9 @@ def _add_lines(args: argparse.Namespace, text: str) -> None:
     names, batch = Names(project.home), []
     # The whole text is redacted first, since a private span or a key can cover several lines.
     for line in map(str.strip, redact(text).splitlines()):
-        bullet = lines.BULLET.match(line)
-        if drafts.has_content(line) and not line.startswith(("# ", "## ", "### ")):
+        if drafts.has_content(line) and not MARKUP.match(line):
             try:
-                batch.append(changes.draft(line[bullet.end() if bullet else 0 :], names, args.scope, args.kind))
+                batch.append(_line_draft(line, names, args))
             except SillyMemoryError as error:
                 raise SillyMemoryError(f"nothing was stored, because of the line {line[:40]!r}: {error}") from None
     if not batch:
@@ -56,6 +57,17 @@ def _add_lines(args: argparse.Namespace, text: str) -> None:
     added = [api.added(project, outcome) for outcome in changes.add_all(project, batch)]
     stored = sum(each["status"] == "stored" for each in added)
     shared.report(args, added, f"stored {stored:,}, repeated {len(added) - stored:,}")
+
+
+def _line_draft(line: str, names: Names, args: argparse.Namespace) -> Fact:
+    """A bullet is read as it would be in the bank: its box makes it a task, and its date, tags and id are not text."""
+    entry = lines.parse(line, f"{layout.BANK}/lines.md")
+    if not entry:
+        return changes.draft(line, names, args.scope, args.kind)
+    kind = args.kind or (None if entry.kind == "fact" else entry.kind)
+    draft = changes.draft(entry.text + entry.tail, names, args.scope, kind)
+    tags = " ".join(dict.fromkeys(f"{draft.tags} {entry.tags}".split()))
+    return draft.but(tags=tags, date=entry.date or draft.date, status=entry.status if kind == TASK else draft.status)
 
 
 def report_change(args: argparse.Namespace, verb: str, fact: Fact) -> None:

@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 SENTENCE = re.compile(r"(?<=[.!?])(\s+)|(\n)")
 TEXT_FIELDS = (*events.LONGEST, "first_prompt")
 TEXT_FILES = ("observations.md", "context-pack.md", layout.PROFILE)
-TEXT_FOLDERS = ("live", "handoffs")
 # A sentence with this share of a fact's terms says the fact in other words.
 SHARE_IN_ITS_SESSION, SHARE_ELSEWHERE = 0.5, 0.75
 
@@ -92,8 +91,8 @@ def _scrub_store(store: Store, clean: Callable[[str, str], str]) -> None:
         events.seal(store)
         for part in (*events.parts(store), store.file(sessions.FILE)):
             events.rewrite(part, lambda records: without(records, clean))
-        in_folders = [f"{folder}/{name}" for folder in TEXT_FOLDERS for name in files.names(store.file(folder))]
-        for name in (*TEXT_FILES, *in_folders):
+        notes = [f"handoffs/{name}" for name in files.names(store.file("handoffs"))]
+        for name in (*TEXT_FILES, *notes):
             _scrub_file(store.file(name), clean)
         _remove_leftovers(store)
         files.remove(store.file(layout.VIEW))

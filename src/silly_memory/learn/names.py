@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 
 from silly_memory.store import files
 
@@ -18,7 +19,7 @@ QUOTED = re.compile(r"`([^`]+)`")
 class Names:
     def __init__(self, home: Home) -> None:
         self.spellings: dict[str, str] = {}
-        for line in files.read_text(home.file(FILE)).splitlines():
+        for line in unicodedata.normalize("NFC", files.read_text(home.file(FILE))).splitlines():
             rule = RULE.match(line[:1000])
             if rule and "[skill-only]" not in rule[2].lower() and (proper := QUOTED.search(rule[2])):
                 # The proper name is listed too, so that "Maren" is not expanded inside "Maren Holt".

@@ -94,6 +94,8 @@ def recency(fact: Fact, now: float) -> float:
 
 
 def worth(fact: Fact, now: float) -> float:
+    if fact.origin == "profile":
+        return 1.0  # it has no date or score of its own, and is what the user most wants known
     blend = (1 - RECENCY_SHARE) * fact.strength(now) + RECENCY_SHARE * recency(fact, now)
     return fact.pinned + blend * KIND_WEIGHTS.get(fact.kind, 1.0)
 

@@ -29,7 +29,7 @@ def answer(project: Project, tool: Tool, call: Call) -> tuple[str, str]:
     if call.kind == kinds.START:
         return _start(project, tool, call)
     if call.kind == kinds.SUBAGENT:
-        return Session(project.store, call.session).opening() if tool.RULE else published.text(project), ""
+        return _for_subagent(project, tool, call), ""
     from silly_memory.recall import handoff
 
     if project.store.exists():
@@ -40,14 +40,26 @@ def answer(project: Project, tool: Tool, call: Call) -> tuple[str, str]:
 def _start(project: Project, tool: Tool, call: Call) -> tuple[str, str]:
     rule, gained = published.rule(project, tool), published.unread(project)
     pack = _current_pack(project, tool)
+    session, in_rule = Session(project.store, call.session), pack_text.ids(rule)
     if call.source == "resume" and tool.REPLAYS_CONTEXT:
+        session.resume(in_rule)
         return "", _warning(project)
     unread = {fact_id for fact_id in pack_text.ids(pack) if f"{tool.NAME} {fact_id}" in gained}
     note, warning = _handoff(project, call), _warning(project)
     room = HOOK_BYTES - ENVELOPE_BYTES - size(note) - size(warning)
-    told = pack_text.shrunk(_update(project, pack, rule, unread) if rule and pack else pack, room)
-    Session(project.store, call.session).begin(told, pack_text.ids(f"{rule}\n{told}"))
+    told = _update(project, pack, set(in_rule), pack_text.lacking(pack, rule, unread)) if rule and pack else pack
+    told = pack_text.shrunk(told, room)
+    session.begin(in_rule, pack_text.ids(told))
     return "\n".join(filter(None, (told, note))), warning
+
+
+def _for_subagent(project: Project, tool: Tool, call: Call) -> str:
+    pack, held = published.text(project), Session(project.store, call.session).in_rule()
+    held = set(pack_text.ids(published.rule(project, tool))) if held is None else held
+    if not held:
+        return pack
+    missing = pack_text.lacking(pack, pack, set(pack_text.ids(pack)) - held)
+    return pack_text.shrunk(_update(project, pack, held, missing), HOOK_BYTES - ENVELOPE_BYTES)
 
 
 def _current_pack(project: Project, tool: Tool) -> str:
@@ -83,10 +95,10 @@ def _has_news(project: Project) -> bool:
     return bool(large) or b'"kind":"prompt"' in files.read_bytes(events.live(store))
 
 
-def _update(project: Project, pack: str, rule: str, unread: set[str]) -> str:
-    untrue = _untrue(project, set(pack_text.ids(rule)) - set(pack_text.ids(pack)))
-    parts = [untrue and f"No longer true, so disregard: {', '.join(untrue)}", pack_text.lacking(pack, rule, unread)]
-    return "\n".join([UPDATE_TITLE, *(str(part) for part in parts if part)]) if any(parts) else ""
+def _update(project: Project, pack: str, in_rule: set[str], missing: str) -> str:
+    untrue = ", ".join(_untrue(project, in_rule.difference(pack_text.ids(pack))))
+    parts = [untrue and f"No longer true, so disregard: {untrue}", missing]
+    return "\n".join([UPDATE_TITLE, *filter(None, parts)]) if any(parts) else ""
 
 
 def _untrue(project: Project, dropped: set[str]) -> list[str]:

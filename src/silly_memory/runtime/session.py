@@ -1,4 +1,4 @@
-"""What one running session has been told."""
+"""What one running session has been told, as ids: no fact's text is kept here."""
 
 from __future__ import annotations
 
@@ -24,33 +24,38 @@ class Session:
     def _path(self, part: str) -> str:
         return self.store.file("live", f"{self.name}.{part}")
 
-    def _read(self, part: str) -> str:
-        return files.read_bytes(self._path(part)).decode(errors="replace")
+    def _ids(self, part: str) -> set[str] | None:
+        """None for a session whose start we missed."""
+        path = self._path(part)
+        return set(files.read_bytes(path).decode(errors="replace").split()) if os.path.exists(path) else None
 
-    def _write(self, part: str, text: str) -> None:
+    def _write(self, part: str, ids: Iterable[str]) -> None:
         try:
             if self.store.exists():
-                files.write(self._path(part), text, durable=False)
+                files.write(self._path(part), "".join(f"{fact_id}\n" for fact_id in ids), durable=False)
         except OSError:
             pass
 
-    def begin(self, opening: str, ids: Iterable[str]) -> None:
-        self._write("opening", opening)
-        self._write("seen", "".join(f"{fact_id}\n" for fact_id in ids))
+    def begin(self, in_rule: list[str], told: list[str]) -> None:
+        self._write("rule", set(in_rule).difference(told))
+        self._write("seen", {*in_rule, *told})
 
-    def opening(self) -> str:
-        return self._read("opening")
+    def resume(self, in_rule: list[str]) -> None:
+        self._write("rule", in_rule)
+
+    def in_rule(self) -> set[str] | None:
+        """The facts that were right in the rule when the session read it. Its subagents get that same copy."""
+        return self._ids("rule")
 
     def seen(self) -> set[str] | None:
-        """None for a session whose start we missed."""
-        return set(self._read("seen").split()) if os.path.exists(self._path("seen")) else None
+        return self._ids("seen")
 
     def saw(self, ids: Iterable[str]) -> None:
-        self._write("seen", "".join(f"{fact_id}\n" for fact_id in {*ids, *(self.seen() or ())}))
+        self._write("seen", {*ids, *(self.seen() or ())})
 
     def seconds_since_asked(self) -> float:
         path = self._path("asked")
         return abs(time.time() - (os.path.getmtime(path) if os.path.exists(path) else 0))
 
     def asked(self) -> None:
-        self._write("asked", "")
+        self._write("asked", ())
