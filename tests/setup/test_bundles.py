@@ -265,3 +265,18 @@ def test_a_store_that_version_one_named_freely_moves_too(old, new):
 
 def test_a_closing_slash_names_a_folder(old):
     assert Path(old.run("export", "--out", f"{old.folder}/backups/").out.strip()).parent == old.folder / "backups"
+
+
+@pytest.mark.parametrize("odd", [[], {"a": 1}, "\ud800", 1e308, None])
+def test_odd_values_in_a_bundle_stop_neither_the_import_nor_learning(new, tmp_path, odd):
+    session = {"source": "codex", "conversation_id": "s", "last_activity": "2026-03-04T09:00:00+00:00", "prompts": 1}
+    sessions = "".join(json.dumps({**session, name: odd}) + "\n" for name in session)
+    contents = {
+        "config.json": json.dumps({"path_denylist": [odd]}),
+        "0123456789abcdef/.meta.json": json.dumps({"workspace_root": str(new.app), "name": odd}),
+        "0123456789abcdef/sessions.jsonl": sessions,
+    }
+    new.run("import", forged(tmp_path / "odd.tgz", {name: text.encode() for name, text in contents.items()}), *CONFIRM)
+    events.append(new.store().store, [events.new("prompt", "codex", "s", text="remember that demos are on Friday")])
+    new.run("process")
+    assert new.facts() == ["demos are on Friday"]

@@ -237,3 +237,12 @@ def test_what_version_one_writes_after_a_rollback_is_converted_by_the_next_upgra
     cli("upgrade")
     cli("process")
     assert texts(cli) == ["Commits are signed", "Maybe Redis", "Maybe tabs", "refunds are manual"]
+
+
+@pytest.mark.parametrize("typed", ["- The code word is marmot\n", "---\ntitle: Plan\n---\nSay marmot.\n"])
+def test_exact_brings_back_no_deleted_page_or_line_that_had_no_id_yet(cli, home, project, upgrade, typed):
+    write(project.store.file("memory-bank", "mine.md"), typed)
+    upgrade()
+    cli("delete", cli("list", "--json").json[0]["id"], "--confirm")
+    cli("rollback", "--confirm", "--exact")
+    assert (texts(cli), files_holding(home.path, "marmot")) == ([], [])

@@ -234,3 +234,16 @@ def test_a_fact_in_a_file_that_cannot_travel_is_not_taken_for_removed(pair):
     desk.store().write("- Stays here\n", "memory-bank/back\\slash.md")
     sync(desk, laptop, laptop, desk)
     assert ("Stays here" in desk.facts(), "Stays here" in laptop.facts()) == (True, False)
+
+
+def test_a_deletion_takes_the_wordings_that_the_fact_had_elsewhere(pair, bare):
+    desk, laptop = pair
+    desk.add("The code word is marmot")
+    sync(desk, laptop)
+    fact_id = desk.id("The code word is marmot")
+    for text in ("We now say marmot twice", "Just say marmot"):
+        laptop.run("edit", fact_id, text)
+    desk.run("delete", fact_id, "--confirm")
+    sync(laptop, desk, laptop)
+    assert [files_holding(each.home, "marmot") for each in pair] == [[], []]
+    assert "marmot" not in git(bare, "archive", "silly-memory")

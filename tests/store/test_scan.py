@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from silly_memory.errors import SillyMemoryError
 from silly_memory.store import ledger
 from tests.store.support import DOMAIN, SECRET
 
@@ -139,3 +140,45 @@ def test_a_copy_of_a_reworded_fact_counts_once(bank):
     bank.update(bank.add("Port 80"), text="Port 8443")
     bank.write(bank.read() + "- Port 8443\n")
     assert bank.texts() == ["Port 8443"]
+
+
+def test_a_tag_that_is_never_closed_does_not_expose_a_later_span(bank):
+    bank.write("- Pay is <private>90k\n- Public\n\n<private>\n<private>\n</private>\n- Bonus 9k\n</private>\n")
+    assert bank.texts() == ["Pay is [private]", "Public"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "text", "detail"),
+    [
+        ("- Port 80 ^ID and 443\n", "Port 80 and 443", ""),
+        ("- Port 80 ^ID.\n", "Port 80.", ""),
+        ("- Port\n  80 ^ID\n", "Port", "80"),
+    ],
+)
+def test_typing_after_an_id_or_wrapping_its_line_keeps_the_fact(bank, typed, text, detail):
+    fact = bank.add("Port 80", pinned=True)
+    bank.write(typed.replace("ID", fact.id))
+    assert [(each.id, each.text, each.detail, each.pinned) for each in bank.facts()] == [(fact.id, text, detail, True)]
+    assert bank.state() == bank.rebuilt_state()
+    assert bank.read().count("^") == 1
+
+
+def test_a_line_may_mention_another_facts_id(bank):
+    fact = bank.add("Port 80")
+    bank.write(bank.read() + f"- See ^{fact.id} for more\n")
+    assert bank.texts() == ["Port 80", f"See ^{fact.id} for more"]
+
+
+def test_a_box_may_hold_a_no_break_space(bank):
+    bank.write("-\xa0[\xa0]\xa0Ship it\n")
+    assert [(fact.text, fact.kind, fact.status) for fact in bank.facts()] == [("Ship it", "action-item", "active")]
+
+
+def test_a_bank_whose_disk_is_away_is_not_taken_for_emptied(bank, tmp_path):
+    bank.add("Port 80")
+    (bank.path / "memory-bank").rename(tmp_path / "away")
+    (bank.path / "memory-bank").symlink_to(tmp_path / "vault")
+    with pytest.raises(SillyMemoryError, match="vault, which is missing"):
+        bank.add("Port 81")
+    (tmp_path / "away").rename(tmp_path / "vault")
+    assert (bank.texts(), len(bank.ledger())) == (["Port 80"], 1)

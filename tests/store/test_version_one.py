@@ -179,3 +179,18 @@ def test_the_sample_home_opens_whole(tmp_path):
         assert not task or [fact.field(name) for name in ("owner", "due")] == [task["owner"], task["due"]]
     counts = expected["counts"]["by_workspace"]
     assert {name: len(Replica(tmp_path / name).facts("active", "done")) for name in counts} == counts
+
+
+def test_the_profile_and_the_readme_are_redacted_too(old):
+    for name in ("profile.md", "README.md"):
+        old.write(f"Use <private> for asides.\nPush with {SECRET}\nLast.\n", f"memory-bank/{name}")
+    old.facts()
+    assert files_holding(old.path, SECRET) == []
+    assert old.read("memory-bank/profile.md").endswith("Last.\n")
+
+
+def test_a_repeated_line_keeps_its_old_id_and_lends_its_score(old):
+    old.write("- [2026-01-05] #decision: Demos are on Friday\n- [2026-02-05] #explicit: Demos are on Friday\n")
+    sidecar(old, {2: SAID})
+    fact = old.fact("Demos")
+    assert (version_one.by_line(old.store, "domainContext.md:2"), fact.score) == (fact.id, 1.0)

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import os
+import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from silly_memory.setup import backups
-from silly_memory.setup.plan import Plan, files_under
+from silly_memory.setup.plan import Plan
 from silly_memory.store import events, files, index, jsonl, layout, ledger, turns
+from silly_memory.store.bank import Bank
+from silly_memory.store.edit import Edit
 from silly_memory.store.home import Home, Store
 from silly_memory.store.posix import Lock
+from silly_memory.store.tombstones import Tombstone
 
 # Which folders use a store, and whether capture is off there, are not memory.
 KEPT_AS_NOW = (".meta.json", "off")
@@ -47,10 +52,9 @@ def _absorbed(home: Home) -> set[str]:
 
 
 def _restore_store(plan: Plan, store: Store, saved: Store) -> None:
-    then = {os.path.relpath(path, saved.path): files.read_bytes(path) for path in files_under(saved.path)}
+    deletions = _deletions_since(store, saved)
+    then = _contents_without(saved, deletions) if deletions else _contents(saved)
     now = {os.path.relpath(path, store.path) for path in backups.worth_keeping(store.path)}
-    if deletions := _deletions_since(store, saved):
-        then[layout.LEDGER] = then.get(layout.LEDGER, b"") + b"\n" + jsonl.dump(deletions)
     for name in sorted({*then, *now, index.FILE, turns.FILE} - now.intersection(KEPT_AS_NOW)):
         if name.startswith(f"{layout.BANK}/."):
             continue  # another program's, such as git's or an editor's
@@ -58,6 +62,29 @@ def _restore_store(plan: Plan, store: Store, saved: Store) -> None:
             plan.write(store.file(name), then[name])
         elif (saved.exists() or name != ".format") and not os.path.islink(store.file(name)):
             plan.remove(store.file(name))
+
+
+def _contents(store: Store) -> dict[str, bytes]:
+    return {os.path.relpath(path, store.path): files.read_bytes(path) for path in backups.worth_keeping(store.path)}
+
+
+def _contents_without(saved: Store, deletions: list[jsonl.Record]) -> dict[str, bytes]:
+    """Deleted in a copy first, since a page, or a line with no id yet, would read as typed again on purpose."""
+    ids, texts = {each["id"] for each in deletions}, {stone.fingerprint for stone in ledger.tombstones(deletions)}
+
+    def delete(edit: Edit) -> None:
+        for fact in edit.index.all():
+            if fact.id in ids or Tombstone.of(fact.text).fingerprint in texts:
+                edit.delete(fact)
+
+    with tempfile.TemporaryDirectory(prefix="silly-memory-") as folder:
+        bank = Bank(Home(folder).store(saved.id))
+        if saved.exists():
+            shutil.copytree(saved.path, bank.store.path)
+        bank.change(delete)
+        bank.index.database.close()
+        ledger.append(bank.store, deletions)
+        return _contents(bank.store)
 
 
 def _deletions_since(store: Store, saved: Store) -> list[jsonl.Record]:

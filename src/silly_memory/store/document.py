@@ -14,6 +14,7 @@ from silly_memory.store.text_file import LINE, TextFile
 PROFILE_START, PROFILE_END = "<!-- profile:start -->", "<!-- profile:end -->"
 DONE_HEADING = re.compile(r"#+\s+done\s*$", re.IGNORECASE)
 PRIVATE_TAG = re.compile(r"<(/?)private>", re.IGNORECASE)
+BURIED = re.compile(r"(?<=\S) \^([a-z0-9]{6})\b")
 CLOSERS = {"```": "```", "~~~": "~~~", "<!-": "-->"}
 
 
@@ -27,6 +28,7 @@ class Entry:
         self.start = start
         self.end = start + 1
         self.indent = indent
+        self.detail: list[str] = []
 
 
 class Document(TextFile):
@@ -46,14 +48,14 @@ class Document(TextFile):
                 continue
             indent = _indent(line)
             if current and indent > current.indent + 1:
-                current.fact.detail += "\n" * bool(current.fact.detail) + bare
+                current.detail.append(bare)
                 current.end = number + 1
                 continue
             fact = None if number in skipped else self._fact(bare, only)
             current = fact and Entry(fact.but(origin="profile") if number in profile else fact, number, indent)
             found += [current] if current else []
-        for entry in found:
-            entry.fact.detail = entry.fact.detail and redact(entry.fact.detail)
+        for entry in (entry for entry in found if entry.detail):
+            entry.fact.detail = redact("\n".join(entry.detail))
         return found
 
     def _fact(self, line: str, only: Container[str] | None) -> Fact | None:
@@ -72,15 +74,17 @@ class Document(TextFile):
 
     def private_lines(self) -> set[int]:
         """Lines of a `<private>` span that covers several. One that is never closed ends with its line."""
-        hidden: set[int] = set()
-        depth = start = 0
+        opened: list[int] = []
+        spans: list[range] = []
         for number, line in enumerate(self.lines) if "</private>" in self.text.lower() else ():
             for closing in PRIVATE_TAG.findall(line):
-                start = start if depth else number
-                depth = max(0, depth - 1) if closing else depth + 1
-                if not depth and start < number:
-                    hidden.update(range(start, number + 1))
-        return hidden
+                if not closing:
+                    opened.append(number)
+                elif opened and (start := opened.pop()) < number:
+                    while spans and spans[-1].start >= start:
+                        spans.pop()
+                    spans.append(range(start, number + 1))
+        return set().union(*spans)
 
     def not_prose(self) -> set[int]:
         """Lines of front matter, code blocks and comments. One that is never closed hides nothing."""
@@ -101,6 +105,18 @@ class Document(TextFile):
         body = line.rstrip()
         ending = line[len(line.rstrip("\r\n")) :]
         self.lines[entry.start] = f"{body[:-7].rstrip() if entry.fact.id else body} ^{fact_id}{ending}"
+
+    def unbury(self, entry: Entry, missing: Container[str]) -> bool:
+        """Where someone typed after an id, or wrapped its line, move that `missing` id back to the bullet's end."""
+        for number in range(entry.start, entry.end):
+            for found in BURIED.finditer(line := self.lines[number]):
+                if found[1] in missing and not entry.fact.id and entry.fact.origin != "profile":
+                    self.lines[number] = line[: found.start()] + line[found.end() :]
+                    self.stamp(entry, found[1])
+                    fact = lines.parse(self.lines[entry.start].strip(), self.file) or entry.fact
+                    entry.fact = fact.but(id=found[1], detail=entry.fact.detail.replace(found[0], "", 1))
+                    return True
+        return False
 
     def replace(self, entry: Entry, fact: Fact | None) -> None:
         """Other entries keep their positions, so several can be replaced in one pass."""

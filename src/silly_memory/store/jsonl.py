@@ -52,4 +52,4 @@ def read_object(path: str) -> Record:
 def pretty(value: object) -> str:
     import json
 
-    return json.dumps(value, indent=2, ensure_ascii=False) + "\n"
+    return json.dumps(value, indent=2, ensure_ascii=False).encode(errors="backslashreplace").decode() + "\n"

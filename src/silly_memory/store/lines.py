@@ -10,7 +10,7 @@ from silly_memory.store.fact import KINDS, LONGEST_TEXT, NOTE, TASK, Fact
 
 BULLET = re.compile(r"(?:[-*+•–]|\d{1,4}[.)])\s+(?=\S)")
 PARTS = re.compile(
-    r"(?:\[([ xX])\](?!\()\s*)?"  # a box, not a link
+    r"(?:\[([\sxX])\](?!\()\s*)?"  # a box, not a link
     r"(?:\[(\d{4}-\d\d-\d\d)\](?!\()\s*)?"
     r"(?:(#[^\W\d][\w/-]*(?:\s+#[\w/-]+)*)\s?:\s+)?(.*)"
 )

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import time
 
+from silly_memory.errors import SillyMemoryError
 from silly_memory.store import files, layout, ledger, lines
 from silly_memory.store.document import Document, Entry
-from silly_memory.store.fact import LIVE, STORED_FIELDS, Fact, derive_id, identity, line_version
+from silly_memory.store.fact import LIVE, STORED_FIELDS, TASK, Fact, derive_id, identity, line_version
 from silly_memory.store.home import Store
 from silly_memory.store.tombstones import Tombstone
 
@@ -25,6 +27,14 @@ def dated(date: str, otherwise: float) -> float:
         return otherwise
 
 
+def _require_bank(path: str) -> None:
+    """A bank on a disk that is not mounted must not read as one whose every line was removed."""
+    if os.path.islink(path) and not os.path.exists(path):
+        raise SillyMemoryError(
+            f"{path} is a link to {os.readlink(path)}, which is missing; restore it or remove the link"
+        )
+
+
 class Scan:
     """`facts` as the files have them, with the `records` and `documents` that would bring the rest in line.
 
@@ -32,6 +42,7 @@ class Scan:
     """
 
     def __init__(self, store: Store, copy: bool = False) -> None:
+        _require_bank(store.file(layout.BANK))
         self.store = store
         self.history = ledger.read(store)
         self.now = max((record["at"] for record in self.history), default=0.0) if copy else time.time()
@@ -40,6 +51,7 @@ class Scan:
         self.facts: dict[str, Fact] = {}
         self.places: dict[str, tuple[Document, Entry]] = {}  # of the facts that are lines
         self.records: list[Record] = []
+        self._attempts: dict[str, int] = {}
         self.documents = [Document(store, file) for file in layout.fact_files(store)]
         unnamed: list[tuple[Document, Entry]] = []
         for document in self.documents:
@@ -47,12 +59,9 @@ class Scan:
                 self._take(page.but(id=self._free_id(document.file)), typed=True)
             else:
                 unnamed += [(document, entry) for entry in document.entries() if not self._claim(document, entry)]
-        counted = (
-            {identity(entry.fact) for _, entry in self.places.values() if entry.fact.status in LIVE} if unnamed else ()
-        )
-        for document, entry in unnamed:
-            if entry.fact.status not in LIVE or identity(entry.fact) not in counted:
-                self._name(document, entry)
+        if unnamed:
+            missing = self._missing()
+            self._name_all([each for each in unnamed if not (each[0].unbury(each[1], missing) and self._claim(*each))])
 
     def _claim(self, document: Document, entry: Entry) -> bool:
         """Take a line under the id that it carries. In the bank, a second line with that id is as good as unnamed."""
@@ -66,10 +75,20 @@ class Scan:
             self._take(fact, typed=False)
         return True
 
+    def _name_all(self, unnamed: list[tuple[Document, Entry]]) -> None:
+        """A second copy of a line is left as it is, and counts once."""
+        live = {identity(entry.fact) for _, entry in self.places.values() if entry.fact.status in LIVE}
+        for document, entry in unnamed:
+            if entry.fact.status not in LIVE:
+                self._name(document, entry)
+            elif identity(entry.fact) not in live:
+                live.add(identity(entry.fact))
+                self._name(document, entry)
+
     def _name(self, document: Document, entry: Entry) -> None:
         fact_id = self._free_id(entry.fact.text, entry.fact)
-        if fact_id in self.facts and (layout.in_bank(self.facts[fact_id].file) or not layout.in_bank(document.file)):
-            return  # a second copy of a line that already counts
+        if fact_id in self.facts and not layout.in_bank(document.file):
+            return
         if entry.fact.origin != "profile":
             if earlier := self.places.get(fact_id):
                 earlier[0].replace(earlier[1], None)
@@ -79,11 +98,13 @@ class Scan:
 
     def _free_id(self, text: str, line: Fact | None = None) -> str:
         """The first id for `text` that is unused, or that a copy of `line` has."""
-        attempt = 0
+        recurs = line and line.kind == TASK and line.status in LIVE  # a thousand tasks may share one title
+        attempt = self._attempts.get(text, 0) if recurs else 0
         while taken := self.facts.get(fact_id := derive_id(self.store.scope, text, attempt)):
             if line and identity(taken) == identity(line):
                 break
             attempt += 1
+        self._attempts[text] = attempt
         return fact_id
 
     def _take(self, line: Fact, typed: bool) -> None:
@@ -137,9 +158,11 @@ class Scan:
 
     def record_lost(self) -> None:
         """A line that left while there was no index has no text here, but must not come back from another copy."""
-        for fact_id in [name for name, state in self.states.items() if state.get("status") in LIVE]:
-            if fact_id not in self.facts:
-                self.record(fact_id, {"op": "remove", "status": "archived"})
+        for fact_id in sorted(self._missing()):
+            self.record(fact_id, {"op": "remove", "status": "archived"})
+
+    def _missing(self) -> set[str]:
+        return {name for name, state in self.states.items() if state.get("status") in LIVE} - self.facts.keys()
 
     def save(self) -> list[layout.Write]:
         """Write the ids and records."""

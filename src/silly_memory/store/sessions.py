@@ -33,7 +33,12 @@ def moment(text: object) -> float | None:
 
 def read(store: Store) -> list[Record]:
     """Oldest first."""
-    return [session for session in jsonl.read(store.file(FILE)) if moment(session.get("last_activity"))]
+    shaped = ({n: v for n, v in each.items() if _fits(n, v)} for each in jsonl.read(store.file(FILE)))
+    return [session for session in shaped if 0 < (moment(session.get("last_activity")) or 0) < 1e11]
+
+
+def _fits(name: str, value: object) -> bool:
+    return type(value) is (int if name in COUNTED.values() else str)
 
 
 def save(store: Store, sessions: list[Record]) -> None:

@@ -41,6 +41,7 @@ class Plan:
             if self.states[fact_id]["status"] != ledger.DELETED:
                 self._choose([side[fact_id] for side in (self.before, self.offered) if fact_id in side])
         self._honour_tombstones()
+        self._drop_earlier_wordings()
         self._fold_repeats()
 
     def losses(self) -> list[Fact]:
@@ -112,6 +113,12 @@ class Plan:
             if fact.status in LIVE and fact.origin != "learned" and self._written_at(fact) > stone.at:
                 self._record(fact.id, op="lift", lifts=stone.fingerprint)
             else:
+                self._record(fact.id, op="delete")
+
+    def _drop_earlier_wordings(self) -> None:
+        """Whoever deleted a fact could not know every wording that it had elsewhere."""
+        for fact in [fact for fact in self.facts.values() if (fact.status, fact.origin) == ("replaced", "edit")]:
+            if self.states.get(fact.replaced_by, {}).get("status") == ledger.DELETED:
                 self._record(fact.id, op="delete")
 
     def _fold_repeats(self) -> None:

@@ -10,7 +10,7 @@ from silly_memory.privacy.redact import redact
 from silly_memory.privacy.values import PRIVATE
 from silly_memory.store import files, jsonl, layout, ledger, lines
 from silly_memory.store.document import Document
-from silly_memory.store.fact import LOWEST_SCORE, Fact, line_version
+from silly_memory.store.fact import LOWEST_SCORE, Fact, identity, line_version
 from silly_memory.store.home import Store
 from silly_memory.store.scan import Scan
 
@@ -29,8 +29,9 @@ def convert(store: Store) -> None:
     scan = Scan(store, copy=True)
     scores: dict[str, Record] = {}
     line_ids: dict[str, str] = {}
+    counted = {identity(fact): fact for fact in scan.facts.values() if layout.in_bank(fact.file)}
     for document in scan.documents:
-        named = _by_old_id(scan, document)
+        named = _by_old_id(counted, document)
         line_ids.update((old_id, fact.id) for old_id, fact in named.items())
         scores.update(_scores(jsonl.read_state(document.path + SIDECAR), named, document))
     if line_ids and not os.path.exists(store.file(LINE_IDS)):
@@ -40,6 +41,9 @@ def convert(store: Store) -> None:
     ledger.append(store, [_first_record(fact, scores.get(fact.id, {}), undated) for fact in new])
     for document in scan.documents:
         _redact(document)
+        document.save()
+    for document in (Document(store, file) for file in (layout.PROFILE, f"{layout.BANK}/README.md")):
+        _redact_prose(document, 0, len(document.lines))
         document.save()
 
 
@@ -58,12 +62,12 @@ def _stage(store: Store) -> None:
         document.save()
 
 
-def _by_old_id(scan: Scan, document: Document) -> dict[str, Fact]:
-    """The scan has stamped the lines in memory. 1.0 counted the bullets of an entry's detail as entries too."""
+def _by_old_id(counted: dict[tuple[str, ...], Fact], document: Document) -> dict[str, Fact]:
+    """1.0 counted a repeated line, and the bullets of an entry's detail, as entries too."""
     if not layout.in_bank(document.file):
         return {}
     name = document.file.removeprefix(layout.BANK + "/")
-    found = ((entry, scan.facts.get(entry.fact.id)) for entry in document.entries())
+    found = ((entry, counted.get(identity(entry.fact))) for entry in document.entries())
     return {f"{name}:{number + 1}": fact for entry, fact in found if fact for number in range(entry.start, entry.end)}
 
 
