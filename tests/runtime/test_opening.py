@@ -201,3 +201,11 @@ def test_where_git_is_slow_the_pack_does_not_claim_that_nothing_changed(agent, m
     monkeypatch.setattr(work, "STATUS_SECONDS", 0)
     told = agent.start(tool="codex")
     assert ("Branch: topic" in told, "Changed files" in told) == (True, False)
+
+
+@pytest.mark.parametrize("kind", ["fact", "milestone"])
+def test_what_was_just_said_gets_into_a_full_pack_whatever_its_kind(agent, cli, kind):
+    many = "\n".join(f"Service {n} is deployed by pipeline p{n * 37}" for n in range(300))
+    cli("add", "--lines", "--kind", "decision", "-", stdin=many)
+    agent.add("The quince importer went live in every region of the world", "--kind", kind)
+    assert "quince importer" in agent.start(tool="codex")

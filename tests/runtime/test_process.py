@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 
 from silly_memory.learn.extract import prompts
+from silly_memory.learn.lessons import Learner
 from silly_memory.store import events
 from silly_memory.store.posix import Lock
 
@@ -66,3 +67,12 @@ def test_the_end_of_a_turn_starts_a_worker_that_learns_and_embeds(machine):
     with Lock(os.fspath(machine.store / ".model.lock"), 60):
         assert "just rollback" in (app / ".cursor" / "rules" / "_memory-context.mdc").read_text()
         assert "rollback" in machine.memory("recall", "--mode", "semantic", "revert a broken deployment", cwd=app).out
+
+
+def test_a_long_backlog_is_learned_in_parts_so_that_others_get_the_lock(agent, project, cli, monkeypatch):
+    sizes, learn = [], Learner.learn
+    monkeypatch.setattr(Learner, "learn", lambda self, happened: sizes.append(len(happened)) or learn(self, happened))
+    events.append(project.store, [events.new("command", "codex", "old", command="x" * 500) for _ in range(1100)])
+    agent.say("remember that tea is at four")
+    assert sizes == [500, 500, 101]
+    assert agent.facts() == ["tea is at four"]

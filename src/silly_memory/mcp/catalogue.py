@@ -50,8 +50,9 @@ class Tool:
 
 def _checked(name: str, schema: Schema, value: Any) -> Any:
     value = schema.get("default") if value is None else value
+    value = int(value) if isinstance(value, float) and value.is_integer() else value  # JSON has one kind of number
     if type(value) is not TYPES[schema["type"]]:
-        raise UsageError(f"{name} is required, and must be of type {schema['type']}")
+        raise UsageError(f"{name} is required" if value is None else f"{name} must be of type {schema['type']}")
     if value not in schema.get("enum", [value]):
         raise UsageError(f"{name} must be one of {', '.join(schema['enum'])}")
     if isinstance(value, int) and "maximum" in schema:

@@ -8,7 +8,7 @@ import time
 from silly_memory.recall import tasks, work
 from silly_memory.recall.pack_text import DATA_NOTICE, TITLE, fact_line, size
 from silly_memory.store import lookup, team
-from silly_memory.store.fact import KINDS, TASK, Fact, identity
+from silly_memory.store.fact import DAY, KINDS, TASK, Fact, identity
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -90,14 +90,15 @@ def _footer(command: str, left_out: int) -> str:
 
 
 def recency(fact: Fact, now: float) -> float:
-    return 1 / (1 + max(0.0, now - fact.touched) / 86400 / RECENCY_DAYS)
+    return 1 / (1 + max(0.0, now - fact.touched) / DAY / RECENCY_DAYS)
 
 
 def worth(fact: Fact, now: float) -> float:
     if fact.origin == "profile":
         return 1.0  # it has no date or score of its own, and is what the user most wants known
     blend = (1 - RECENCY_SHARE) * fact.strength(now) + RECENCY_SHARE * recency(fact, now)
-    return fact.pinned + blend * KIND_WEIGHTS.get(fact.kind, 1.0)
+    just_said = now - fact.created < DAY  # whatever its kind, the next session should know it
+    return fact.pinned + blend * (1.0 if just_said else KIND_WEIGHTS.get(fact.kind, 1.0))
 
 
 def build(project: Project, limit: int = LIMIT, relevant: list[Fact] | None = None) -> Pack:

@@ -66,6 +66,8 @@ def learn_pending(project: Project, wait: float = LOCK_SECONDS, deadline: float 
         if store.format() < FORMAT:
             Bank(store, wait).change_locked(lambda edit: None)
         events.seal(store)
+        if not deadline:
+            _split_large_parts(store)
         parts = events.waiting(store)
         if deadline and len(parts) + events.backlog(store) // CATCH_UP_PART_BYTES > 1:
             _learn_requested(Learner(project, wait), parts, deadline)
@@ -79,6 +81,13 @@ def learn_pending(project: Project, wait: float = LOCK_SECONDS, deadline: float 
         if part != parts[-1]:
             time.sleep(2 * POLL_SECONDS)  # long enough for one who waits to see the lock free
     return count
+
+
+def _split_large_parts(store: Store) -> None:
+    for part in events.waiting(store):
+        if os.path.getsize(part) > CATCH_UP_PART_BYTES and len(happened := events.read(part)) > events.PART_EVENTS:
+            events.spool(store, happened)
+            files.remove(part)
 
 
 def _learn_requested(learner: Learner, parts: list[str], deadline: float) -> None:

@@ -53,10 +53,11 @@ def publish_each(chosen: list[Project]) -> None:
 
 def _render(project: Project, spare: str) -> None:
     sources, text = published.sources(project), pack.build(project).text
+    files.update(project.store.file(published.PACK), text)  # first, since writing a rule may wait for git
     ruled = (tool for tool in _with_rules(project) if spare != tool.NAME)
     gained = [f"{tool.NAME} {fact_id}" for tool in ruled for fact_id in _write_rule(project, tool, text)]
     files.update(project.store.file(published.NAMED), _named_paths(project))
-    published.save(project, text, sources, dict.fromkeys(gained, time.time()))
+    published.mark_current(project, sources, dict.fromkeys(gained, time.time()))
 
 
 def _with_rules(project: Project) -> list[Tool]:

@@ -55,10 +55,8 @@ def sources(project: Project) -> str:
     return "\n".join([project.root, str(time.time() // FRESH_SECONDS), *map(files.signature, watched), *banks])
 
 
-def save(project: Project, pack: str, made_from: str, gained: dict[str, float]) -> None:
-    path = project.store.file(PACK)
-    files.update(path, pack)
-    state = {"sources": made_from + files.signature(path), "gained": {**unread(project), **gained}}
+def mark_current(project: Project, made_from: str, gained: dict[str, float]) -> None:
+    state = {"sources": made_from + files.signature(project.store.file(PACK)), "gained": {**unread(project), **gained}}
     files.update(project.store.file(STATE), jsonl.dump([state]).decode())
 
 
