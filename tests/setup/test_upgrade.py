@@ -7,7 +7,7 @@ import pytest
 from silly_memory import __version__
 from silly_memory.errors import BusyError
 from silly_memory.setup import backups, engine, journal
-from silly_memory.store import events
+from silly_memory.store import events, snapshots
 from tests.setup.sample import MINE, backups_in, picture, read, use_build, write
 
 
@@ -90,7 +90,7 @@ def test_a_busy_store_stops_it_before_any_change(cli, home, user_home, monkeypat
     monkeypatch.setattr(backups, "STORE_SECONDS", 0)
     with home.global_store.lock():
         assert cli("upgrade", check=False).code == BusyError.exit_code
-    assert (running(home), backups.every_copy(home)) == ("a", [])
+    assert (running(home), snapshots.set_aside(home)) == ("a", [])
 
 
 def test_a_copy_that_differs_from_its_digest_stops_it(cli, home, monkeypatch):
@@ -99,7 +99,7 @@ def test_a_copy_that_differs_from_its_digest_stops_it(cli, home, monkeypatch):
         backups.files, "write", lambda p, d, **o: write_file(p, "?" if p.endswith("VERSION") else d, **o)
     )
     assert "does not match" in cli("upgrade", check=False).err
-    assert (running(home), backups.every_copy(home)) == ("a", [])
+    assert (running(home), snapshots.set_aside(home)) == ("a", [])
 
 
 def test_a_build_whose_hook_is_broken_is_rolled_back(cli, user_home, monkeypatch):

@@ -53,15 +53,21 @@ def install_options(parser: argparse.ArgumentParser) -> None:
 
 def run_install(args: argparse.Namespace) -> None:
     if args.bundle is None:
-        return _install(Home(), _request(args), args.dry_run)
+        _install(Home(), _request(args), args.dry_run)
+    else:
+        _install_and_import(args)
+
+
+def _install_and_import(args: argparse.Namespace) -> None:
     from silly_memory.cli.moving import summary
     from silly_memory.setup import bundles
 
     with bundles.opened(args.bundle) as other:
         _install(Home(), _request(args), args.dry_run)
         if args.dry_run:
-            return print(f"Would import {args.bundle}")
-        return print("", summary(bundles.take_in(Home(), other, relink=True, mappings={})), sep="\n")
+            print(f"Would import {args.bundle}")
+        else:
+            print("", summary(bundles.take_in(Home(), other, relink=True, mappings={})), sep="\n")
 
 
 def upgrade_options(parser: argparse.ArgumentParser) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import glob
 import json
 import os
 import re
@@ -15,7 +14,7 @@ from silly_memory.errors import SillyMemoryError
 from silly_memory.setup.plan import digest, mode_of, on_disk
 from silly_memory.store import files, jsonl
 from silly_memory.store.home import Home, Store
-from silly_memory.store.snapshots import SET_ASIDE
+from silly_memory.store.snapshots import set_aside
 
 KEPT = 5
 JOURNAL = os.path.join(".upgrade-transaction", "backup.json")
@@ -54,8 +53,9 @@ class Backup:
 
 def existing(home: Home) -> list[Backup]:
     """Oldest first."""
-    paths = glob.glob(f"{glob.escape(home.path)}.upgrade-backup-*")
-    named = ((re.fullmatch(r"\.upgrade-backup-(\d+)-.+", path.removeprefix(home.path)), path) for path in paths)
+    named = (
+        (re.fullmatch(r"\.upgrade-backup-(\d+)-.+", path.removeprefix(home.path)), path) for path in set_aside(home)
+    )
     return sorted(Backup(int(match[1]), path) for match, path in named if match)
 
 
@@ -66,11 +66,6 @@ def upcoming(home: Home) -> Backup:
 
 def discard_path(home: Home) -> str:
     return f"{home.path}.discard-{_now()}-{os.urandom(2).hex()}"
-
-
-def every_copy(home: Home) -> list[str]:
-    """With what 1.0 set aside, and a copy that was cut short."""
-    return sorted(path for kind in SET_ASIDE for path in glob.glob(f"{glob.escape(home.path)}{kind}*"))
 
 
 def _now() -> str:

@@ -40,15 +40,11 @@ def restore(plan: Plan, home: Home, backup: backups.Backup) -> None:
 def restore_lost(plan: Plan, home: Home, backup: backups.Backup) -> bool:
     """The stores that are gone altogether, unless their folders have joined another. Says whether there are any."""
     in_use = {root for store in home.project_stores() for root in store.roots()}
-    saved = (each for each in Home(backup.path).stores() if not home.store(each.id).exists())
-    lost = [each for each in saved if in_use.isdisjoint(each.roots()) and each.id not in _absorbed(home)]
+    known = {name for store in home.stores() for name in (store.id, *store.meta().get("imported", ()))}
+    lost = [each for each in Home(backup.path).stores() if each.id not in known and in_use.isdisjoint(each.roots())]
     for store in lost:
         _restore_store(plan, home.store(store.id), store)
     return bool(lost)
-
-
-def _absorbed(home: Home) -> set[str]:
-    return {name for store in home.project_stores() for name in store.meta().get("imported", ())}
 
 
 def _restore_store(plan: Plan, store: Store, saved: Store) -> None:

@@ -6,11 +6,11 @@ import os
 import shutil
 from dataclasses import dataclass, field, replace
 
-from silly_memory.setup import backups, change, engine, footprint, journal, manifest
+from silly_memory.setup import change, engine, footprint, journal, manifest
 from silly_memory.setup.footprint import Footprint
 from silly_memory.setup.manifest import Manifest
 from silly_memory.setup.plan import Plan
-from silly_memory.store import files
+from silly_memory.store import files, snapshots
 from silly_memory.store.home import Home
 from silly_memory.store.project import MARKER, projects, read_marker
 
@@ -41,7 +41,7 @@ def prepare(home: Home, request: Request) -> Removal:
         _plan_tools(job.plan, home, installed, request.tools)
     else:
         _plan_everything(job.plan, home, installed, request)
-    job.trees += backups.every_copy(home) if request.backups or request.purge else []
+    job.trees += snapshots.set_aside(home) if request.backups or request.purge else []
     job.trees += filter(os.path.isdir, [home.path] if request.purge else [home.weights] if request.cache else [])
     job.plan.check()
     return job

@@ -52,10 +52,15 @@ def take_if_due(home: Home) -> str | None:
     return path
 
 
+def set_aside(home: Home) -> list[str]:
+    """Whole copies beside the home, with those that 1.0 made and one that was cut short."""
+    folder, name = os.path.split(home.path)
+    prefixes = tuple(name + kind for kind in SET_ASIDE)
+    return [os.path.join(folder, each) for each in files.names(folder) if each.startswith(prefixes)]
+
+
 def backups(home: Home) -> list[str]:
     """Snapshots, copies made before imports (1.0's too), and upgrade backups."""
-    folder, name = os.path.split(home.path)
-    beside = (each for each in files.names(folder) if each.startswith(tuple(name + kind for kind in SET_ASIDE)))
     older = (home.file(each) for each in files.names(home.path) if each.startswith(".backup-"))
     profile = filter(os.path.exists, [home.global_store.file(layout.OTHER_PROFILE)])
-    return [*_named(home, ""), *profile, *older, *(os.path.join(folder, each) for each in beside)]
+    return [*_named(home, ""), *profile, *older, *set_aside(home)]
