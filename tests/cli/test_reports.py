@@ -96,3 +96,8 @@ def test_config_keeps_keys_that_it_does_not_know(cli, home):
 )
 def test_config_refuses_a_bad_value(cli, user_home, words):
     assert (cli("config", *words, check=False).code, list(user_home.iterdir())) == (2, [])
+
+
+@pytest.mark.parametrize("command", sorted(set(COMMANDS) - {"hook"}))
+def test_an_unknown_option_is_bad_usage_for_every_command(cli, command):
+    assert cli(command, "word", "--no-such-option", check=False).code == 2

@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 from silly_memory.store import events
 from tests.support import Agent, files_holding, git
 
@@ -58,13 +60,16 @@ def test_nothing_goes_without_confirmation(agent, cli):
     assert agent.facts() == [FACT]
 
 
-def test_it_leaves_a_worktree_that_was_told_it(agent, cli, user_home):
+@pytest.mark.parametrize("removed", [False, True])
+def test_it_leaves_a_worktree_that_was_told_it(agent, cli, user_home, removed):
     fact = agent.add(FACT)
     git(agent.root, "commit", "-qm", "start", "--allow-empty")
     git(agent.root, "worktree", "add", "-q", user_home / "tree")
     there = Agent(cli, user_home / "tree")
     assert FACT in there.start(tool="codex")
     there.fire("Stop", last_assistant_message=f"I know that {FACT}.")
+    if removed:
+        git(agent.root, "worktree", "remove", "--force", user_home / "tree")
     cli("delete", fact, "--confirm")
     assert files_holding(user_home, "bluequokka") == []
 

@@ -35,7 +35,7 @@ def delete(home: Home, fact: Fact) -> list[Fact]:
     store = home.store(fact.store)
     gone = wordings(Bank(store).read(), fact)
     clean = partial(_cleaned, [Tombstone.of(each.text) for each in gone], gone)
-    for each in {each.id: each for each in (store, *(project.store for project in readers(home, store.id)))}.values():
+    for each in _exposed(home, store):
         _scrub_store(each, clean)
     for path in (log.path(home), log.older_path(home)):
         _scrub_file(path, clean)
@@ -60,6 +60,13 @@ def wordings(index: FactIndex, fact: Fact) -> list[Fact]:
 def readers(home: Home, store_id: str) -> list[Project]:
     """The projects whose sessions are told this store's facts."""
     return [project for project in projects(home) if any(each.id == store_id for each in project.readable_stores())]
+
+
+def _exposed(home: Home, store: Store) -> list[Store]:
+    """Where its facts may have been repeated. A store whose folder is gone may have been a worktree's."""
+    reading = {store.id, *(project.store.id for project in readers(home, store.id))}
+    orphaned = {each.id for each in home.project_stores() if not any(map(os.path.isdir, each.roots()))}
+    return [home.store(name) for name in sorted(reading | orphaned)]
 
 
 def standing_tombstones(store: Store) -> list[Tombstone]:
