@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import configparser
 import hashlib
-import os
 import shutil
 import subprocess
 import sys
@@ -24,24 +23,20 @@ Members = dict[str, bytes]
 
 
 def model(cache: Path, source: Path | None) -> bytes:
-    """The converted weights. The cache is named after everything that decides their bytes."""
-    recipe = [
-        ROOT / "weights" / "manifest.json",
-        *(Path(packed.__file__).with_name(n) for n in ("packed.py", "quantise.py")),
-    ]
-    target = cache / digest({path.name: path.read_bytes() for path in recipe}) / weights.FILE_NAME
-    if source or not packed.is_intact(files.read_bytes(str(target))):
-        published = source or cache / "model"
-        if not published.exists() and not source:
-            print("Downloading the model (90 MB, once)", file=sys.stderr)
-            cache.mkdir(exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=cache) as scratch:
-                fetch.download(os.path.join(scratch, "model"))
-                weights.convert(os.path.join(scratch, "model"), str(target))
-                os.rename(os.path.join(scratch, "model"), published)
+    """The converted weights. They are converted again when anything that decides their bytes has changed."""
+    code = [Path(packed.__file__).with_name(name) for name in ("packed.py", "quantise.py")]
+    recipe = digest({path.name: path.read_bytes() for path in (ROOT / "weights" / "manifest.json", *code)})
+    target, stamp = weights.path(str(cache)), str(cache / "recipe")
+    if source or files.read_text(stamp) != recipe or not packed.is_intact(files.read_bytes(target)):
+        if source:
+            weights.convert(str(source), target)
         else:
-            weights.convert(str(published), str(target))
-    return target.read_bytes()
+            print("Downloading the model (90 MB, once)", file=sys.stderr)
+            with tempfile.TemporaryDirectory() as scratch:
+                fetch.download(scratch)
+                weights.convert(scratch, target)
+        files.write(stamp, recipe)
+    return files.read_bytes(target)
 
 
 def digest(members: Members) -> str:
