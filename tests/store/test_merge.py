@@ -148,6 +148,14 @@ def test_secrets_and_private_text_do_not_arrive(pair):
     assert here.texts() == ["Deploys", "Pay is [private]", "Push with [REDACTED]"]
 
 
+@pytest.mark.parametrize(("opened", "block"), [("```", "```\nmake\n```"), ("<!-- todo", "<!-- note -->")])
+def test_arriving_prose_hides_no_fact_behind_something_left_open(pair, opened, block):
+    pair[0].write(f"{opened}\n\n- Ours\n")
+    pair[1].write(f"- Theirs\n\n{block}\n")
+    merge(pair[0].store, pair[1].store)
+    assert pair[0].texts() == ["Ours", "Theirs"]
+
+
 def test_an_indented_line_does_not_become_our_detail(pair):
     pair[0].write("- Ours\n")
     pair[1].write("    - Theirs\n")

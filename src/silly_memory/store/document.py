@@ -68,7 +68,7 @@ class Document(TextFile):
 
     def profile_lines(self) -> range:
         """The block that is copied from the profile, with its markers."""
-        bare = [line.strip() for line in self.lines] if PROFILE_START in self.text else []
+        bare = [line.strip() for line in self.lines] if PROFILE_START in "".join(self.lines) else []
         start = bare.index(PROFILE_START) if PROFILE_START in bare else len(bare)
         return range(start, max((n + 1 for n, line in enumerate(bare) if line == PROFILE_END), default=0))
 
@@ -76,7 +76,7 @@ class Document(TextFile):
         """Lines of a `<private>` span that covers several. One that is never closed ends with its line."""
         opened: list[int] = []
         spans: list[range] = []
-        for number, line in enumerate(self.lines) if "</private>" in self.text.lower() else ():
+        for number, line in enumerate(self.lines) if "</private>" in "".join(self.lines).lower() else ():
             for closing in PRIVATE_TAG.findall(line):
                 if not closing:
                     opened.append(number)

@@ -84,6 +84,23 @@ def _paragraph_end(text: list[str], start: int, block: set[int], entries: Contai
 
 
 def _append(document: Document, pieces: list[Piece], new: dict[str, Fact]) -> None:
+    """Prose stays behind if it would close a fence, comment or tag that is open here, and so hide the facts between."""
+    if not pieces:
+        return
+    facts, before = [piece for piece in pieces if piece.entry], list(document.lines)
+    expected = _ids(document) | {piece.entry.fact.id for piece in pieces if piece.entry}
+    _insert(document, pieces, new)
+    if not expected <= _ids(document):
+        document.lines = before
+        _insert(document, facts, new)
+    document.save()
+
+
+def _ids(document: Document) -> set[str]:
+    return {entry.fact.id for entry in document.entries(only=())}
+
+
+def _insert(document: Document, pieces: list[Piece], new: dict[str, Fact]) -> None:
     was_blank, added = document.is_blank(), []
     for piece in pieces:
         typed = piece.text.split("\n")
@@ -98,7 +115,6 @@ def _append(document: Document, pieces: list[Piece], new: dict[str, Fact]) -> No
             added += [""] * bool((added or document.lines)[-1].strip()) + typed
         added += [""] * (piece.spaced and (was_blank or not piece.entry) and bool(added))
     document.insert(added[:-1] if added and not added[-1] else added)
-    document.save()
 
 
 def _entry_lines(typed: str, entry: Entry, fact: Fact) -> list[str]:
