@@ -20,10 +20,14 @@ CHUNK = 1024**2
 
 
 class _Stream(gzip.GzipFile):
+    """tarfile takes a header's word for its length and holds it in memory, so it may read only what we allow."""
+
+    allowed = CHUNK
+
     def read(self, size: int | None = -1) -> bytes:
-        """tarfile takes a header's word for how long the header is."""
-        if size is None or not 0 <= size <= CHUNK:
+        if size is None or not 0 <= size <= self.allowed:
             raise tarfile.ReadError("a header is too long")
+        self.allowed -= size
         return super().read(size)
 
 
@@ -33,7 +37,7 @@ def unpack(path: str, folder: str) -> Home:
         raise SillyMemoryError(f"there is no bundle at {path}")
     try:
         with _Stream(path) as stream, tarfile.open(fileobj=stream, mode="r:") as archive:
-            digests = _extract(archive, folder)
+            digests = _extract(archive, stream, folder)
         _verify(jsonl.read_state(os.path.join(folder, bundle.MANIFEST)), digests)
         return _opened(Home(folder))
     except (tarfile.TarError, gzip.BadGzipFile, EOFError, zlib.error) as error:
@@ -42,7 +46,7 @@ def unpack(path: str, folder: str) -> Home:
         raise SillyMemoryError(f"{path} was not imported: {str(error).replace(folder + os.sep, '')}") from None
 
 
-def _extract(archive: tarfile.TarFile, folder: str) -> dict[str, str]:
+def _extract(archive: tarfile.TarFile, stream: _Stream, folder: str) -> dict[str, str]:
     digests, total = {}, 0
     for number, member in enumerate(archive, 1):
         name, total = str(PurePosixPath(member.name)), total + member.size
@@ -51,7 +55,9 @@ def _extract(archive: tarfile.TarFile, folder: str) -> dict[str, str]:
         if total > LARGEST_TOTAL or number > MOST_MEMBERS:
             raise SillyMemoryError(f"at {name!r} it passes {LARGEST_TOTAL >> 30} GB or {MOST_MEMBERS:,} files")
         if member.isfile():
+            stream.allowed = member.size
             digests[name] = _copy(archive, member, Path(folder, name))
+        stream.allowed = CHUNK
     return digests
 
 
@@ -69,7 +75,7 @@ def _copy(archive: tarfile.TarFile, member: tarfile.TarInfo, path: Path) -> str:
     path.parent.mkdir(parents=True, exist_ok=True)
     source, digest = archive.extractfile(member), hashlib.sha256()
     with path.open("wb") as file:
-        while source and (chunk := source.read(CHUNK // 2)):
+        while source and (chunk := source.read(CHUNK)):
             digest.update(chunk)
             file.write(chunk)
     return digest.hexdigest()
