@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from silly_memory.store import events
+from silly_memory.store.bank import Bank
 from tests.support import Agent, files_holding, git
 
 FACT = "the vendor codename is bluequokka"
@@ -100,3 +101,15 @@ def test_a_dry_run_shows_every_wording_that_would_go(agent, cli):
     cli("edit", fact, "the vendor goes by redwombat")
     shown = cli("delete", fact, "--dry-run").out
     assert (FACT in shown, "redwombat" in shown) == (True, True)
+
+
+@pytest.mark.parametrize("engine", ["fts5", "python"])
+def test_the_index_is_purged_in_place_under_those_who_have_it_open(agent, cli, project, monkeypatch, engine):
+    monkeypatch.setenv("SILLY_MEMORY_KEYWORDS", engine)
+    fact = agent.add(FACT)
+    cli("add", "--lines", "-", stdin="\n".join(f"Service {n} is deployed by pipeline p{n}" for n in range(200)))
+    reader = Bank(project.store).read()
+    cli("delete", fact, "--confirm")
+    assert reader.get(fact) is None
+    assert files_holding(project.home.path, "quokka") == []
+    assert "p137" in cli("recall", "--mode", "keyword", "p137").out

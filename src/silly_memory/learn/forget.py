@@ -41,7 +41,7 @@ def delete(home: Home, fact: Fact) -> list[Fact]:
         _scrub_file(path, clean)
     vectors.forget(store, [each.text for each in gone])
     Bank(store).change(lambda edit: [edit.delete(each) for each in wordings(edit.index, fact)])
-    Bank(store).reindex()  # SQLite keeps deleted rows in its free pages
+    _purge_index(store)
     return gone
 
 
@@ -80,7 +80,7 @@ def scrub(store: Store, deleted: Sequence[Fact] = ()) -> None:
     others = Home(os.path.dirname(store.path)).project_stores() if store.id == GLOBAL else []
     for each in (store, *others):
         if each.exists() and (stones := standing_tombstones(each)):
-            Bank(each).reindex()
+            _purge_index(each)
             _scrub_store(each, partial(_cleaned, stones, deleted))
 
 
@@ -90,6 +90,13 @@ def without(records: list[Record], clean: Callable[[str, str], str]) -> list[Rec
         return {**record, **{n: clean(record[n], session) for n in TEXT_FIELDS if isinstance(record.get(n), str)}}
 
     return [cleaned(record) for record in records]
+
+
+def _purge_index(store: Store) -> None:
+    bank = Bank(store)
+    with store.lock():
+        bank.change_locked(lambda edit: None)
+        bank.index.purge()
 
 
 def _scrub_store(store: Store, clean: Callable[[str, str], str]) -> None:

@@ -96,9 +96,10 @@ def delete(project: Project, name: str) -> list[Fact]:
     """Waiting events are learned from first, or they would bring the fact back in other words."""
     process.process(project)
     fact = lookup.fact(project, name)
-    gone = forget.delete(project.home, fact)
-    publish.publish_each(forget.readers(project.home, fact.store))
-    return gone
+    try:
+        return forget.delete(project.home, fact)
+    finally:
+        publish.publish_each(forget.readers(project.home, fact.store))
 
 
 def _change(project: Project, scope: str, work: Callable[[Edit], Result]) -> Result:

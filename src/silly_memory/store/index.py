@@ -125,6 +125,12 @@ class FactIndex:
         self.database.run("DELETE FROM facts WHERE id = ?", rows)
         self.database.run("DELETE FROM mentions WHERE fact = ?", rows)
 
+    def purge(self) -> None:
+        """Clear removed text out of FTS5's segments and the free pages. In place, since others have the file open."""
+        if self.database.rows("SELECT 1 FROM sqlite_master WHERE name = 'facts_fts'"):
+            self.database.rows("INSERT INTO facts_fts (facts_fts) VALUES ('rebuild')")
+        self.database.rows("VACUUM")
+
     def tombstones(self) -> list[Tombstone]:
         from silly_memory.store.tombstones import Tombstone
 
