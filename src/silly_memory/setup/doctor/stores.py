@@ -56,13 +56,13 @@ def recall_p95(visit: Visit) -> Finding:
     facts.put([Fact(id=str(number), text=f"Service{number} retries its exports") for number in range(RECORDS)])
     times = []
     for number in range(QUERIES):
-        start = time.perf_counter()
+        start = time.process_time()  # a busy machine is no fault of ours
         if not facts.matching(terms.of(f"service{number % RECORDS} exports"), RECORDS):
             return Finding(ERROR, "a search missed a fact that is there", "set SILLY_MEMORY_KEYWORDS=python")
-        times.append(1000 * (time.perf_counter() - start))
+        times.append(1000 * (time.process_time() - start))
     slow = sorted(times)[QUERIES * 95 // 100 - 1]
     if slow >= RECALL_MS:
-        return Finding(WARN, f"{slow:.0f} ms, and the budget is {RECALL_MS}", "try again when the machine is less busy")
+        return Finding(WARN, f"{slow:.0f} ms, and the budget is {RECALL_MS}", "use a Python whose SQLite has FTS5")
     return Finding(INFO, f"{slow:.1f} ms")
 
 
