@@ -86,3 +86,9 @@ def test_a_fact_expands_by_its_id_as_shown(project):
     assert "the proxy" in expand(project, f"[{fact.id}]")["detail"]
     with pytest.raises(NotFoundError, match="no fact or turn"):
         expand(project, "zzzzzz")
+
+
+def test_the_turn_that_stated_a_replaced_fact_is_found_only_in_history(project):
+    remember(project.store, "Staging listens on port 8443", status="replaced")
+    converse(project, "remember that staging listens on port 8443")
+    assert (texts(project, "staging port"), len(texts(project, "staging port", within="history"))) == ([], 1)

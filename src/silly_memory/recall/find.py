@@ -39,8 +39,11 @@ def find(
     notice: Callable[[str], None] = lambda message: None,
 ) -> list[Hit]:
     request = Request(query, limit, mode, only, notice)
-    facts = _facts(project, request, everywhere) if one_of("within", within, WITHIN) != "history" else []
-    turns = _turns(project, request, everywhere, facts) if within != "facts" else []
+    stores = project.home.stores() if everywhere else project.readable_stores()
+    wants_facts = one_of("within", within, WITHIN) != "history"
+    banks = [Bank(store).read() for store in stores if wants_facts and store.exists()]
+    facts = _facts(project, request, everywhere, banks) if wants_facts else []
+    turns = _turns(project, request, everywhere, facts, banks) if within != "facts" else []
     close_turns = sum(hit["close"] for hit in turns)
     found = [*facts[: limit - min(close_turns, limit // 3)], *turns][:limit]
     if not any(hit["close"] for hit in found):
@@ -49,13 +52,12 @@ def find(
     return [{name: value for name, value in hit.items() if name not in hidden} for hit in found]
 
 
-def _facts(project: Project, request: Request, everywhere: bool) -> list[Hit]:
-    stores = [store for store in (project.home.stores() if everywhere else project.readable_stores()) if store.exists()]
-    ranked = rank.facts(project.home, [*(Bank(store).read() for store in stores), *_team(project)], request)
+def _facts(project: Project, request: Request, everywhere: bool, banks: list[FactIndex]) -> list[Hit]:
+    ranked = rank.facts(project.home, [*banks, *_team(project)], request)
     if not any(one.relevance >= REMOTE or one.why.get("words") for one in ranked):
         return []
     found: dict[tuple[str, str], Hit] = {}
-    roots = {store.id: _label(store, everywhere) for store in stores}
+    roots = {bank.store.id: _label(bank.store, everywhere) for bank in banks}
     for one in ranked:
         where = roots.get(one.fact.store, {"project": project.root} if everywhere else {})
         hit = {**hits.of_fact(one.fact), **where, "why": hits.rounded(one.why), "close": one.relevance >= CLOSE_FACT}
@@ -76,7 +78,8 @@ def _team(project: Project) -> list[FactIndex]:
     return [index]
 
 
-def _turns(project: Project, request: Request, everywhere: bool, facts: list[Hit]) -> list[Hit]:
+def _turns(project: Project, request: Request, everywhere: bool, facts: list[Hit], banks: list[FactIndex]) -> list[Hit]:
+    """Beside facts, a turn is left out if it only repeats a listed one, or states one that has been replaced."""
     stores = [
         store for store in (project.home.project_stores() if everywhere else [project.store]) if events.days(store)
     ]
@@ -87,11 +90,13 @@ def _turns(project: Project, request: Request, everywhere: bool, facts: list[Hit
 
     settled = any(hit["why"].get("coverage") == 1 for hit in facts)
     listed = [key(hit["text"]) for hit in facts]
+    outdated = [f" {text}" for bank in banks for text in bank.replaced_keys() if " " in text]
     found: dict[str, Hit] = {}
     indexes = [TurnIndex(store).read() for store in stores]
     for index, one in history.turns(indexes, request, widen=request.mode != "keyword" and not settled):
         said = key(one.turn.text)
-        if said not in found and not any(text in said and len(said) <= len(text) + REPEAT_SLACK for text in listed):
+        repeats = any(text in said and len(said) <= len(text) + REPEAT_SLACK for text in listed)
+        if said not in found and not repeats and not any(map(f" {said}".__contains__, outdated)):
             close = "phrase" in one.why or one.why["with_neighbours"] >= CLOSE_TURN
             hit = {**hits.of_turn(one.turn, request), **_label(index.store, everywhere)}
             found[said] = {**hit, "why": hits.rounded(one.why), "close": close}

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from silly_memory.errors import UsageError
-from silly_memory.recall.excerpt import one_line
+from silly_memory.recall.wording import one_line
 from silly_memory.store import events, ledger, lookup, mentions, sessions
 from silly_memory.store.fact import DAY, day
 from silly_memory.store.turns import speaker_of

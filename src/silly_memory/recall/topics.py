@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from silly_memory.recall.excerpt import one_line
 from silly_memory.recall.graph import names
+from silly_memory.recall.wording import one_line
 from silly_memory.store import events, lookup, terms
 
 if TYPE_CHECKING:

@@ -19,8 +19,7 @@ AGE_UNITS = ((365, "y"), (30, "mo"), (1, "d"))
 
 def hit_line(hit: Mapping[str, Any], highlight: str = "") -> str:
     """One line, and a second for an explained hit. The words of the query `highlight` come in a terminal's bold."""
-    text = _one_line(hit["text"])
-    shown = text if len(text) <= LONGEST_LINE else text[: LONGEST_LINE - 1] + "…"
+    shown = one_line(hit["text"])
     line = f"[{hit['id']}] {_bold(shown, highlight) if highlight else shown} ({_labels(hit)})"
     return f"{line}\n    {_reasons(hit['why'])}" if "why" in hit else line
 
@@ -53,8 +52,9 @@ def _reasons(why: dict[str, Any]) -> str:
     return ", ".join(name.replace("_", " ") + f" {value}" * (value is not True) for name, value in shown.items())
 
 
-def _one_line(text: str) -> str:
-    return " ".join(printable(text).split())
+def one_line(text: str, longest: int = LONGEST_LINE) -> str:
+    line = " ".join(printable(text).split())
+    return line if len(line) <= longest else line[: longest - 1] + "…"
 
 
 def _labels(hit: Mapping[str, Any]) -> str:
@@ -65,7 +65,7 @@ def _labels(hit: Mapping[str, Any]) -> str:
         hit.get("status") != "active" and hit.get("status"),
         hit.get("stale") and "stale",
     )
-    return _one_line(", ".join(label for label in labels if label))
+    return one_line(", ".join(label for label in labels if label))
 
 
 def _age(date: str | None) -> str:

@@ -81,6 +81,9 @@ class FactIndex:
     def replaced_by(self, fact_id: str) -> list[Fact]:
         return self._select("WHERE status = 'replaced' AND replaced_by = ?", [fact_id])
 
+    def replaced_keys(self) -> list[str]:
+        return [text for (text,) in self.database.rows("SELECT key FROM facts WHERE status = 'replaced'")]
+
     def counts(self) -> dict[tuple[str, str], int]:
         """Facts by status and kind."""
         rows = self.database.rows("SELECT status, kind, count(*) FROM facts GROUP BY status, kind")

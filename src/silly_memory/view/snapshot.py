@@ -8,8 +8,8 @@ from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from silly_memory.recall import pack
-from silly_memory.recall.excerpt import one_line
 from silly_memory.recall.graph.network import Network
+from silly_memory.recall.wording import one_line
 from silly_memory.store import events, ledger, lookup, sessions, team
 from silly_memory.store.fact import KINDS, TASK, Fact, day
 

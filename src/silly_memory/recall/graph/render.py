@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from silly_memory.recall.excerpt import one_line
+from silly_memory.recall.wording import one_line
 
 if TYPE_CHECKING:
     from silly_memory.store.jsonl import Record
