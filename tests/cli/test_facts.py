@@ -110,3 +110,14 @@ def test_options_may_stand_between_the_words(agent, cli):
     added = cli("add", "I", "--scope", "global", "like", "--json", "tea").json
     assert (added["text"], added["scope"]) == ("I like tea", "global")
     assert cli("add", "use", "--force", check=False).code == 2
+
+
+def test_composed_and_decomposed_accents_are_one_fact(agent, cli):
+    assert cli("add", "--lines", "-", stdin="Zo\u00eb is away\nZoe\u0308 is away").out == "stored 1, repeated 1\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"), [("Invoicing shipped on Tuesday", "milestone"), ("Standup is on Monday", "fact")]
+)
+def test_a_weekday_alone_makes_neither_a_task_nor_a_person(agent, cli, text, kind):
+    assert cli("add", text, "--json").json["kind"] == kind

@@ -82,3 +82,9 @@ def test_a_half_written_rule_is_cleared_away(agent):
     agent.rule.with_name(f"{agent.rule.name}.00ff00ff.silly-tmp").write_text(FACT)
     agent.add("Tea is at four")
     assert git(agent.root, "status", "--porcelain") == ""
+
+
+def test_no_rule_is_written_while_git_cannot_say_whether_it_tracks_it(agent, monkeypatch):
+    monkeypatch.setattr("silly_memory.store.git.TIMEOUT_SECONDS", 0)
+    agent.add(FACT)
+    assert not agent.rule.exists()

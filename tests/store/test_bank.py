@@ -95,3 +95,11 @@ def test_writers_in_parallel_lose_nothing(tmp_path):
     writers = [subprocess.Popen([sys.executable, "-c", WRITER, path, name], env=env) for name in "abc"]
     assert [writer.wait() for writer in writers] == [0, 0, 0]
     assert len(Bank(Store(path)).reindex().all(["active"])) == 45
+
+
+def test_an_index_that_is_open_elsewhere_is_rebuilt_in_place(project):
+    Bank(project.store).change(lambda edit: edit.add(Fact(text="Tea is at four")))
+    reader = Bank(project.store).read()
+    Bank(project.store).reindex()
+    Bank(project.store).change(lambda edit: edit.add(Fact(text="Lunch is at one")))
+    assert len(reader.all()) == 2

@@ -44,7 +44,7 @@ def run_reindex(args: argparse.Namespace) -> None:
     stores = (project.store, project.home.global_store)
     counts = {store.scope: sum(Bank(store).reindex().counts().values()) for store in stores}
     history = TurnIndex(project.store)
-    history.drop()
+    history.clear()
     counts["turns"] = history.read().search.size()
     publish.publish(project)
     shared.report(args, counts, ", ".join(f"{name}: {count:,}" for name, count in counts.items()))

@@ -110,7 +110,7 @@ def _scrub_store(store: Store, clean: Callable[[str, str], str]) -> None:
             _scrub_file(store.file(name), clean)
         _remove_leftovers(store)
         files.remove(store.file(layout.VIEW))
-        TurnIndex(store).drop()
+        TurnIndex(store).clear()
 
 
 def _scrub_file(path: str, clean: Callable[[str, str], str]) -> None:

@@ -10,6 +10,7 @@ from silly_memory.privacy.redact import redact
 from silly_memory.store import files, layout, lines
 from silly_memory.store.bank import Bank
 from silly_memory.store.document import PROFILE_END, PROFILE_START
+from silly_memory.store.text_file import TextFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,12 +60,9 @@ def _block(found: dict[str, list[str]], titles: tuple[str, ...]) -> str:
 
 
 def _put(path: str, block: str) -> bool:
-    before = files.read_text(path)
-    newline = "\r\n" if "\r\n" in before else "\n"
-    block = block.replace("\n", newline)
-    after, replaced = BLOCK.subn(lambda _: block, before, count=1)
+    file = TextFile(path)
+    block = block.replace("\n", file.newline)
+    after, replaced = BLOCK.subn(lambda _: block, file.text, count=1)
     if block and not replaced:
-        after = (before.rstrip() or f"# {os.path.basename(path)[:-3]}") + newline * 2 + block
-    if after != before:
-        files.write(os.path.realpath(path), after)
-    return after != before
+        after = (file.text.rstrip() or f"# {os.path.basename(path)[:-3]}") + file.newline * 2 + block
+    return file.write(after)

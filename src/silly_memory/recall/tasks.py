@@ -49,7 +49,8 @@ def record(task: Fact, workspace: str) -> Task:
 
 def line(task: Task) -> str:
     fields = {"owner": task["owner"], "due": task["due"], "jira": task["jira"]}
-    notes = [f"{name}: {value}" for name, value in fields.items() if value] + ["OVERDUE"] * task["overdue"]
+    notes = [f"{name}: {value}" for name, value in fields.items() if value]
+    notes = [note for note in notes if note not in task["title"]] + ["OVERDUE"] * task["overdue"]
     tags = "".join(f" #{tag}" for tag in task["tags"])
     return (
         f"[{'x' if task['done'] else ' '}] [{task['id']}] {task['title']}{tags}{' — ' * bool(notes)}{'; '.join(notes)}"

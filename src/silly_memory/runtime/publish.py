@@ -77,7 +77,7 @@ def _write_rule(project: Project, tool: Tool, text: str) -> set[str]:
     path, before = inside(project.root, tool.RULE), published.rule(project, tool)
     if not path or not os.access(project.root, os.W_OK):
         return set()
-    if before == tool.RULE_HEAD + text or git.tracks(project.root, tool.RULE):
+    if before == tool.RULE_HEAD + text or git.tracks(project.root, tool.RULE) is not False:
         return set()
     try:
         checkout.keep_out_of_git(project.root, tool.RULE)
@@ -98,7 +98,7 @@ def withdrawals(project: Project) -> Changes:
             inside(project.root, rule),
             inside(project.root, os.path.join(os.path.dirname(rule), ".gitignore")),
         )
-        if path and os.path.isfile(path) and not git.tracks(project.root, rule):
+        if path and os.path.isfile(path) and git.tracks(project.root, rule) is False:
             changes[path] = None
         if ignore and checkout.is_our_ignore(ignore):
             changes[ignore] = None

@@ -63,19 +63,22 @@ class Bank:
         self.store.create()
         with self.store.lock(self.wait):
             self.change_locked(lambda edit: None)
-            self.index.database.drop()
-            self.change_locked(lambda edit: None)
+            self.index.build(lambda: self._scan(repair=True))
         return self.index
 
     def _attempt(self, work: Callable[[Edit], Result]) -> Result:
-        from silly_memory.store import scan
         from silly_memory.store.edit import Edit
 
         if not self.index.database.is_built():
             self.index.build()
         if not self._is_current():
-            self.index.database.transaction(lambda: scan.into(self.index, repair=True))
+            self.index.database.transaction(lambda: self._scan(repair=True))
         return self.index.database.transaction(lambda: Edit(self.index).run(work))
+
+    def _scan(self, repair: bool) -> None:
+        from silly_memory.store import scan
+
+        scan.into(self.index, repair)
 
     def _is_current(self) -> bool:
         try:
@@ -97,8 +100,4 @@ class Bank:
     def _build_in_memory(self) -> None:
         self.index.database.close()
         self.index.database.path = IN_MEMORY
-        self.index.build()
-        if self.store.exists():
-            from silly_memory.store import scan
-
-            self.index.database.transaction(lambda: scan.into(self.index, repair=False))
+        self.index.build(lambda: self._scan(repair=False) if self.store.exists() else None)

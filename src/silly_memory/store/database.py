@@ -55,11 +55,29 @@ class Database:
         except DamagedIndexError:
             return False
 
-    def build(self, schema: Iterable[str]) -> None:
-        self.drop()
-        meta = "CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT)"
-        script = ";".join(["BEGIN", meta, *schema, f"PRAGMA user_version = {self.version}", "COMMIT"])
-        self._guarded(lambda: self.connection.executescript(script))
+    def build(self, schema: Sequence[str], fill: Callable[[], object] = lambda: None) -> None:
+        """Start again in one step, with no trace of the old rows.
+
+        A sound file is emptied in place: one who still had a removed file open would roll back the new one's journal.
+        """
+
+        def anew() -> None:
+            self._reset(schema)
+            fill()
+
+        self.close()
+        try:
+            self.transaction(anew)
+            self._guarded(lambda: self.connection.executescript("PRAGMA journal_mode = DELETE; VACUUM"))
+        except DamagedIndexError:
+            self.transaction(anew)
+
+    def _reset(self, schema: Sequence[str]) -> None:
+        virtual_first = "SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY rootpage"
+        tables = [name.replace('"', '""') for (name,) in self.rows(virtual_first) if not name.startswith("sqlite_")]
+        meta, version = "CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT)", f"PRAGMA user_version = {self.version}"
+        for sql in (*(f'DROP TABLE IF EXISTS "{name}"' for name in tables), meta, *schema, version):
+            self.rows(sql)
 
     def rows(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         """Outside a transaction, a damaged file is rebuilt and asked again."""

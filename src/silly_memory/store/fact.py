@@ -120,6 +120,10 @@ def day(moment: float | None = None) -> str:
 
 def key(text: str) -> str:
     """What two spellings of one statement share."""
+    if not text.isascii():
+        from unicodedata import normalize
+
+        text = normalize("NFC", text)
     return " ".join(text.casefold().split()).strip(" .!;,")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from silly_memory.store import files
 
@@ -23,8 +24,11 @@ def ask(root: str, *arguments: str, timeout: float = TIMEOUT_SECONDS) -> str | N
     return done.stdout.decode(errors="replace") if done.returncode == 0 else None
 
 
-def tracks(root: str, relative: str) -> bool:
-    return folder(root) is not None and bool(ask(root, "ls-files", "--", relative))
+def tracks(root: str, relative: str) -> bool | None:
+    """None if git took too long to say."""
+    started = time.monotonic()
+    listed = ask(root, "ls-files", "--", relative, timeout=TIMEOUT_SECONDS) if folder(root) else ""
+    return None if listed is None and time.monotonic() - started >= TIMEOUT_SECONDS else bool(listed)
 
 
 def folder(root: str) -> str | None:

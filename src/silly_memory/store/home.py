@@ -54,7 +54,9 @@ class Store:
     def format(self) -> int:
         """The format on disk. A newer one is refused before anything can change it."""
         text = files.read_text(self.file(".format")).strip() or "1"
-        if not text.isdecimal() or int(text) > FORMAT:
+        if not text.isdecimal():
+            raise SillyMemoryError(f"{self.file('.format')} is damaged; it should hold only a number, such as {FORMAT}")
+        if int(text) > FORMAT:
             raise SillyMemoryError(f"{self.path} has format {text}, from a newer silly-memory; upgrade to open it")
         return int(text)
 

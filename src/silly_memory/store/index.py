@@ -9,7 +9,7 @@ from silly_memory.store.search import Filter, Search
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Callable, Iterable, Sequence
 
     from silly_memory.store.home import Store
     from silly_memory.store.tombstones import Tombstone
@@ -52,8 +52,8 @@ class FactIndex:
         self.database = Database(path, VERSION, wait)
         self.search = Search(self.database, "facts")
 
-    def build(self) -> None:
-        self.database.build([*SCHEMA, *search.schema("facts")])
+    def build(self, fill: Callable[[], object] = lambda: None) -> None:
+        self.database.build([*SCHEMA, *search.schema("facts")], fill)
 
     def _fact(self, row: Sequence[object]) -> Fact:
         return Fact(**dict(zip(STORED_FIELDS, row)), scope=self.store.scope, store=self.store.id)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from silly_memory.errors import BusyError
 from silly_memory.store import files, git
 from silly_memory.store.home import Home, Store, is_store_id, user_home
 from silly_memory.store.posix import Lock
@@ -43,7 +44,7 @@ class Project:
         """Make this store the folder's own, whichever it had before."""
         self.store.create()
         with Lock(self.home.file(".projects.lock"), CREATE_SECONDS):
-            if not git.tracks(self.root, MARKER):
+            if git.tracks(self.root, MARKER) is False:
                 write_marker(self.root, self.store.id)
             self._register()
             for other in self.home.project_stores():
@@ -122,4 +123,6 @@ def _known_store(home: Home, root: str) -> Store | None:
     if not marker or (by_path and by_path.meta().get("ignored_marker") == marker):
         return by_path
     # A marker that came with a clone could name any of this user's stores.
-    return by_path if git.tracks(root, MARKER) else home.store(marker)
+    if (cloned := git.tracks(root, MARKER)) is None:
+        raise BusyError(f"git did not answer in {root}; try again")
+    return by_path if cloned else home.store(marker)

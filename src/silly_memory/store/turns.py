@@ -90,9 +90,10 @@ class TurnIndex:
     def lock(self) -> Lock:
         return Lock(self.store.file(".history.lock"), self.wait)
 
-    def drop(self) -> None:
+    def clear(self) -> None:
         with self.lock():
-            self.database.drop()
+            if os.path.exists(self.database.path):
+                self.database.build([*SCHEMA, *search.schema("turns")])
 
     def _truth(self) -> str:
         return " ".join(map(files.signature, events.days(self.store)))

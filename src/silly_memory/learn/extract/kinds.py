@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from silly_memory.learn.extract import tasks
+from silly_memory.learn.extract.dates import MONTHS, WEEKDAYS
 from silly_memory.learn.extract.lexicon import CLASS_OF
 from silly_memory.learn.extract.statement import Statement
 from silly_memory.learn.extract.table import table
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 TASK = "action-item"
 _MARGIN = 0.7  # the log odds by which another kind must beat plain "fact"
 
+_DATE_WORDS = {*WEEKDAYS, *MONTHS}  # their capital is no sign of a person
 _ALL_WORK = phrase_set(
     "my_projects all_projects any_project across_projects my_repos all_repos any_repo every_codebase any_codebase"
 )
@@ -43,7 +45,7 @@ def describe(text: str, said_on: date, kind: str | None = None) -> Statement:
 def kind_features(text: str, words: list[str]) -> set[str]:
     classes = [CLASS_OF.get(word, "_") for word in words]
     found = {*words, *classes, "^" + " ".join(words[:1]), "^" + " ".join(words[:2]), "^" + " ".join(classes[:2])}
-    if text[1:] != text[1:].lower():
+    if any(word != word.lower() and word.lower().strip(".,") not in _DATE_WORDS for word in text[1:].split()):
         found.add("<capital>")
     return found
 
