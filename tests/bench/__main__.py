@@ -1,15 +1,15 @@
 """Run the benchmarks that are named, or all of them."""
 
-import importlib
 import platform
+import subprocess
 import sys
 
 NAMES = ["hooks", "encoder", "scan", "memory", "doctor", "redact", "compare", "extract", "ingest", "seeing", "year"]
+RUN = "import tests.bench.{0} as it; print('\\n== {0}:', it.__doc__.splitlines()[0], flush=True); it.main()"
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"no such benchmark: {', '.join(sorted(unknown))}; choose from {', '.join(NAMES)}")
-print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}")
+print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}", flush=True)
 for name in sys.argv[1:] or NAMES:
-    benchmark = importlib.import_module(f"tests.bench.{name}")
-    print(f"\n== {name}: {benchmark.__doc__.splitlines()[0]}", flush=True)
-    benchmark.main()
+    # Each in a process of its own, or one's memory would count in the next one's peak.
+    subprocess.run([sys.executable, "-c", RUN.format(name)], check=True)

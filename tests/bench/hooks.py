@@ -1,7 +1,9 @@
 """Cold hooks through the installed shim, over 1,000 facts, in bare Python starts and megabytes."""
 
 import json
+import time
 
+from silly_memory.runtime.published import UNREAD_SECONDS
 from tests.bench import measure
 
 EVENTS = {
@@ -13,6 +15,7 @@ EVENTS = {
 
 def costs(machine, root):
     """{event: (bare starts, peak megabytes)}"""
+    time.sleep(UNREAD_SECONDS)  # as in use, the rule was not written a moment ago
     shim, found = machine.home / ".claude" / "hooks" / "silly-memory-hook.sh", {}
     for name, (event, fields) in EVENTS.items():
         payload = json.dumps({"hook_event_name": event, "session_id": "s1", "cwd": str(root), **fields})

@@ -209,3 +209,14 @@ def test_what_was_just_said_gets_into_a_full_pack_whatever_its_kind(agent, cli, 
     cli("add", "--lines", "--kind", "decision", "-", stdin=many)
     agent.add("The quince importer went live in every region of the world", "--kind", kind)
     assert "quince importer" in agent.start(tool="codex")
+
+
+def test_changed_files_are_as_of_the_start_without_rendering_the_pack_again(agent, project):
+    (agent.root / "src").mkdir()
+    (agent.root / "src" / "a.py").write_text("")
+    git(agent.root, "add", ".")
+    git(agent.root, "commit", "-qm", "Start")
+    agent.add(FACT)
+    (agent.root / "src" / "a.py").write_text("changed")
+    assert "- Changed files: src/a.py\n" in agent.start(tool="codex")
+    assert "Changed files: none" in Path(project.store.file("context-pack.md")).read_text()

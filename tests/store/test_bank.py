@@ -103,3 +103,11 @@ def test_an_index_that_is_open_elsewhere_is_rebuilt_in_place(project):
     Bank(project.store).reindex()
     Bank(project.store).change(lambda edit: edit.add(Fact(text="Lunch is at one")))
     assert len(reader.all()) == 2
+
+
+def test_a_rare_term_is_counted_and_a_common_one_estimated(project, monkeypatch):
+    monkeypatch.setattr("silly_memory.store.search.MOST_RANKED", 10)
+    texts = [f"unit{n} tea" + " cake" * (n % 2 == 0) + " jam" * (n < 7) for n in range(100)]
+    Bank(project.store).change(lambda edit: [edit.add(Fact(text=text)) for text in texts])
+    counted = Bank(project.store).read().search.frequencies(["tea", "cake", "jam", "toast"])
+    assert counted == {"tea": 100, "cake": pytest.approx(50, abs=3), "jam": 7, "toast": 0}

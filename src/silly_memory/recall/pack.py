@@ -5,7 +5,7 @@ from __future__ import annotations
 import shlex
 import time
 
-from silly_memory.recall import tasks, work
+from silly_memory.recall import recent, tasks, work
 from silly_memory.recall.pack_text import DATA_NOTICE, TITLE, fact_line, size
 from silly_memory.store import lookup, team
 from silly_memory.store.fact import DAY, KINDS, TASK, Fact, identity
@@ -140,7 +140,7 @@ def build(project: Project, limit: int = LIMIT, relevant: list[Fact] | None = No
     # What changes most often comes last, so that a rule's opening stays the same from one request to the next.
     passing = [
         Section("Current work state", 0.08, lines=work.checkout_lines(project)),
-        Section("Recent sessions", 0.08, lines=work.session_lines(project)),
+        Section("Recent sessions", 0.08, lines=recent.session_lines(project)),
     ]
     return Pack([*leading, *memory, *state, *passing], shlex.quote(project.home.command), limit)
 

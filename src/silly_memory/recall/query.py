@@ -21,8 +21,8 @@ class Query:
         self.terms = list(dict.fromkeys(terms))[:MOST_TERMS]
         self.size = sum(search.size() for search in searches)
         counted = [search.frequencies(self.terms) for search in searches]
-        self.rows = [sum(counts[term] for counts in counted) for term in self.terms]
-        rarities = [math.log((self.size + 1) / (min(rows, self.size) + 0.5)) for rows in self.rows]
+        self.rows = [min(self.size, sum(counts[term] for counts in counted)) for term in self.terms]
+        rarities = [math.log((self.size + 1) / (rows + 0.5)) for rows in self.rows]
         self.weights = [rarity / sum(rarities) for rarity in rarities]
         self.worths = [{term: 1.0} for term in self.terms]
 

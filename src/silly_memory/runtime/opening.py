@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from silly_memory.errors import BusyError
-from silly_memory.recall import pack_text
+from silly_memory.recall import pack_text, work
 from silly_memory.recall.pack_text import HOOK_BYTES, size
 from silly_memory.runtime import published
 from silly_memory.runtime.session import Session
@@ -68,6 +68,7 @@ def _current_pack(project: Project, tool: Tool) -> str:
         if _has_news(project) or not published.is_current(project):
             with posix.TimeLimit(LONGEST_SECONDS):
                 return _fresh_pack(project, tool)
+        return work.brought_up_to_date(published.text(project), project)
     except BusyError:
         pass
     except posix.OutOfTime:

@@ -6,6 +6,7 @@ import os
 import time
 
 from silly_memory.store import files, git, jsonl, layout
+from silly_memory.store.fact import day
 from silly_memory.store.project import inside
 
 TYPE_CHECKING = False
@@ -19,7 +20,6 @@ NAMED = ".pack-paths"  # the last part of every path that a fact names, one to a
 TEAM_FILE = "TEAM-MEMORY.md"
 LONGEST = 256 * 1024  # bytes read of a pack or a rule, whatever has been put in its place
 UNREAD_SECONDS = 3  # a line that reached a rule this recently may have missed the tool's reading of it
-FRESH_SECONDS = 900  # only git can tell that a file has changed, and a hook cannot ask it every time
 
 
 def _read(path: str) -> str:
@@ -49,10 +49,10 @@ def unread(project: Project) -> dict[str, float]:
 def sources(project: Project) -> str:
     """Changes whenever the pack may have to."""
     checkout = git.folder(project.root)
-    watched = [project.home.file("config.json"), project.root, os.path.join(project.root, TEAM_FILE)]
-    watched += [os.path.join(checkout, name) for name in ("HEAD", "index")] if checkout else []
+    watched = [project.home.file("config.json"), os.path.join(project.root, TEAM_FILE)]
+    watched += [os.path.join(checkout, "HEAD")] if checkout else []
     banks = map(layout.signature, project.readable_stores())
-    return "\n".join([project.root, str(time.time() // FRESH_SECONDS), *map(files.signature, watched), *banks])
+    return "\n".join([project.root, day(), *map(files.signature, watched), *banks])
 
 
 def mark_current(project: Project, made_from: str, gained: dict[str, float]) -> None:

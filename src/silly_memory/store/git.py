@@ -3,32 +3,37 @@
 from __future__ import annotations
 
 import os
-import time
 
-from silly_memory.store import files
+from silly_memory.store import files, posix
 
 TIMEOUT_SECONDS = 5
 
 
 def ask(root: str, *arguments: str, timeout: float = TIMEOUT_SECONDS) -> str | None:
     """Git's output in `root`, or None if it fails, is slow or is not installed."""
-    import subprocess
-
-    # A checkout's own configuration must not start programs, and a hook may inherit another repository's variables.
-    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", root, *arguments]
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     try:
-        done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=timeout)
-    except (OSError, subprocess.TimeoutExpired):
+        return _run(root, arguments, timeout)
+    except TimeoutError:
         return None
-    return done.stdout.decode(errors="replace") if done.returncode == 0 else None
 
 
 def tracks(root: str, relative: str) -> bool | None:
     """None if git took too long to say."""
-    started = time.monotonic()
-    listed = ask(root, "ls-files", "--", relative, timeout=TIMEOUT_SECONDS) if folder(root) else ""
-    return None if listed is None and time.monotonic() - started >= TIMEOUT_SECONDS else bool(listed)
+    try:
+        return bool(folder(root) and _run(root, ("ls-files", "--", relative), TIMEOUT_SECONDS))
+    except TimeoutError:
+        return None
+
+
+def _run(root: str, arguments: tuple[str, ...], timeout: float) -> str | None:
+    # A checkout's own configuration must not start programs, and a hook may inherit another repository's variables.
+    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", root, *arguments]
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    try:
+        output = posix.output_of(command, environment, timeout)
+    except (FileNotFoundError, PermissionError):
+        return None
+    return None if output is None else output.decode(errors="replace")
 
 
 def folder(root: str) -> str | None:

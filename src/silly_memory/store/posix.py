@@ -9,6 +9,7 @@ import time
 from silly_memory.errors import BusyError
 
 POLL_SECONDS = 0.004
+KILL = 9  # the signal module imports enum
 
 
 class Lock:
@@ -106,6 +107,31 @@ def detach(command: list[str]) -> None:
         os.execv(command[0], command)
     finally:
         os._exit(1)
+
+
+def output_of(command: list[str], environment: dict[str, str], timeout: float) -> bytes | None:
+    """What `command` prints, or None if it fails. A hook has no time to import `subprocess`."""
+    reading, writing = os.pipe()
+    streams = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 2)]
+    with open(reading, "rb", buffering=0) as pipe:
+        try:
+            child = os.posix_spawnp(
+                command[0], command, environment, file_actions=[(os.POSIX_SPAWN_DUP2, writing, 1), *streams]
+            )
+        finally:
+            os.close(writing)
+        chunks, ended, deadline = [], False, time.monotonic() + timeout
+        try:
+            while not ended:
+                if (left := deadline - time.monotonic()) <= 0 or not has_input(reading, left):
+                    raise TimeoutError(f"{command[0]} did not finish in {timeout} seconds")
+                chunks.append(pipe.read(1 << 16))
+                ended = not chunks[-1]
+        finally:
+            if not ended:
+                os.kill(child, KILL)
+            status = os.waitpid(child, 0)[1]
+    return None if status else b"".join(chunks)
 
 
 def lower_priority() -> None:

@@ -71,13 +71,21 @@ class Search:
         return int(self.database.rows(f"SELECT count(*) FROM {self.table}")[0][0])
 
     def frequencies(self, terms: Sequence[str]) -> dict[str, int]:
-        """How many rows hold each term."""
-        table = self.table
+        """How many rows hold each term; an estimate for a very common one."""
         if self.uses_fts():
-            sql = f"SELECT count(*) FROM {table}_fts WHERE {table}_fts MATCH ?"
-            return {term: self.database.rows(sql, [_quoted(term)])[0][0] for term in terms}
-        sql = f"SELECT count(*) FROM {table} WHERE instr(terms, ?)"
+            return {term: self._frequency(term) for term in terms}
+        sql = f"SELECT count(*) FROM {self.table} WHERE instr(terms, ?)"
         return {term: self.database.rows(sql, [padded([term])])[0][0] for term in terms}
+
+    def _frequency(self, term: str) -> int:
+        """Counting stops early, so that a hook's cost does not grow with the store. The rest is taken to be alike."""
+        first = f"SELECT rowid AS hit FROM {self.table}_fts(?) ORDER BY rowid LIMIT {MOST_RANKED + 1}"
+        ((count, reached),) = self.database.rows(f"SELECT count(*), max(hit) FROM ({first})", [_quoted(term)])
+        if count <= MOST_RANKED:
+            return int(count)
+        ends = f"SELECT (SELECT min(n) FROM {self.table}), (SELECT max(n) FROM {self.table})"
+        ((lowest, highest),) = self.database.rows(ends)
+        return int(count * (highest - lowest + 1) // (reached - lowest + 1))
 
     def matching(self, columns: str, terms: Sequence[str], where: str, values: list[object], limit: int) -> list[Any]:
         """The most promising rows that hold any of `terms`; the caller scores them."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from itertools import chain
 
 from silly_memory.store.stems import pairs, stem
 
@@ -32,7 +33,7 @@ BASE_FORMS = pairs(
 
 
 def of(text: str) -> list[str]:
-    return [term for compound in COMPOUND.findall(folded(text)) for term in _of_compound(compound)]
+    return list(chain.from_iterable(map(_of_compound, COMPOUND.findall(folded(text)))))
 
 
 def folded(text: str) -> str:
