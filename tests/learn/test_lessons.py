@@ -89,3 +89,11 @@ def test_other_runs_of_commands_teach_nothing(agent, cli, steps):
         agent.touch("a.py") if step == "edit" else agent.run(step.lstrip("!"), step.startswith("!"))
     cli("process")
     assert agent.facts("all") == []
+
+
+@pytest.mark.parametrize("fields", [", owner: Sam, due tomorrow", " — owner: Sam; due: tomorrow", ", owner: Sam"])
+def test_fields_typed_loosely_in_a_task_are_read_apart(agent, cli, fields):
+    agent.say(f"remember that todo: by tomorrow renew the contract{fields}")
+    (task,) = cli("tasks", "--json").json["items"]
+    assert (task["owner"], task["due"]) == ("Sam", str(date.today() + timedelta(days=1)))
+    assert cli("tasks", "done", task["id"], "--json").json == {**task, "done": True}

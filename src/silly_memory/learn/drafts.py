@@ -37,7 +37,7 @@ def _draft(statement: Statement, at: float) -> Fact:
     draft = Fact(text=statement.text, kind=statement.kind, date=day(at), created=at, touched=at)
     if statement.kind == TASK:
         fields = {"owner": statement.owner, "due": statement.due}
-        unwritten = {name: value for name, value in fields.items() if not draft.field(name)}
+        unwritten = {name: value for name, value in fields.items() if value != draft.field(name)}
         return draft.but(tags="action", tail=lines.with_fields(draft, **unwritten))
     tags = "" if statement.kind == "fact" else statement.kind
     return draft.but(tags=tags, scope="global" if statement.personal else "workspace")

@@ -48,12 +48,12 @@ def _options(arguments: list[str]) -> dict[str, str]:
 
 
 def _read_payload() -> dict[str, Any]:
-    data = sys.stdin.buffer.read(LONGEST_INPUT)
+    text = sys.stdin.buffer.read(LONGEST_INPUT).decode(errors="replace").removeprefix("\ufeff")
     if sys.stdin.buffer.read(1):
         while sys.stdin.buffer.read(1 << 20):
             pass  # the agent is still writing, and would take a closed pipe for a failure
         raise SillyMemoryError(f"an event longer than {LONGEST_INPUT:,} bytes was left out")
-    payload = quick_json.loads(data.decode(errors="replace").removeprefix("\ufeff"))
+    payload = quick_json.loads(text)
     if not isinstance(payload, dict):
         raise SillyMemoryError("an event was not a JSON object")
     return payload

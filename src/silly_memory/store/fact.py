@@ -88,7 +88,7 @@ class Fact:
 
     def field(self, name: str) -> str | None:
         """A task's `owner`, `due`, `jira` or `done`: it runs to the next semicolon."""
-        whole = self.text + self.tail
+        whole = f"{self.text};{self.tail}"
         start = whole.lower().rfind(f"{name}:")
         if start < 0 or whole[start - 1 : start].isalnum():
             return None

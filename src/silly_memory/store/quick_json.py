@@ -28,10 +28,10 @@ if USES_CORE:
 def loads(text: str) -> Any:
     """Raises ValueError, with the `json` module's own account of what is wrong."""
     if USES_CORE:
-        bare = text.strip(WHITESPACE)
+        bare = text.lstrip(WHITESPACE)  # no copy, in the usual case
         try:
             value, end = _scan(bare, 0)
-            if end == len(bare):
+            if not bare[end:].strip(WHITESPACE):
                 return value
         except (StopIteration, ValueError, SystemError):  # before Python 3.12 its errors need `json` to be loaded
             pass
