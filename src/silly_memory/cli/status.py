@@ -11,7 +11,7 @@ from silly_memory.recall import overview
 from silly_memory.store import events, files, jsonl, layout, lookup
 from silly_memory.store.bank import Bank
 from silly_memory.store.fact import TASK
-from silly_memory.store.home import Home, Store
+from silly_memory.store.home import FIRST_RUN_SEEN, UPGRADE_BANNER, Home, Store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def run_status(args: argparse.Namespace) -> None:
 
 def _banners(home: Home) -> Record:
     """Each is shown once."""
-    seen, upgraded = home.file(".first-run-seen"), home.file(".upgraded-from")
+    seen, upgraded = home.file(FIRST_RUN_SEEN), home.file(UPGRADE_BANNER)
     upgrade = jsonl.read_state(upgraded)
     found = {
         "first_run": not os.path.exists(seen),
@@ -62,7 +62,7 @@ def run_paths(args: argparse.Namespace) -> None:
     found = []
     for index in lookup.indexes(shared.project(args)):
         store, held = index.store, Counter(fact.file for fact in index.all())
-        present = [file for file in (*layout.fact_files(store), "context-pack.md") if os.path.exists(store.file(file))]
+        present = [file for file in (*layout.fact_files(store), layout.PACK) if os.path.exists(store.file(file))]
         if args.scope in ("all", store.scope):
             found += [{"scope": store.scope, "path": store.file(file), "facts": held[file]} for file in present]
     shared.report(args, found, "\n".join(f"{each['facts']:6,}  {each['path']}" for each in found) or "No files yet.")

@@ -8,8 +8,8 @@ from silly_memory import tools
 from silly_memory.cli import shared
 from silly_memory.errors import SillyMemoryError
 from silly_memory.learn import upkeep
-from silly_memory.runtime import hook, process, publish, published, worker
-from silly_memory.store import log
+from silly_memory.runtime import hook, process, publish, worker
+from silly_memory.store import layout, log
 from silly_memory.store.bank import Bank
 from silly_memory.store.home import Home
 from silly_memory.store.project import Project
@@ -36,7 +36,7 @@ def run_render(args: argparse.Namespace) -> None:
     if project.is_off:
         raise SillyMemoryError("memory is off in this project; `memory on` turns it on")
     publish.publish(project)
-    print(project.store.file(published.PACK))
+    print(project.store.file(layout.PACK))
 
 
 def run_reindex(args: argparse.Namespace) -> None:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 SENTENCE = re.compile(r"(?<=[.!?])(\s+)|(\n)")
 TEXT_FIELDS = (*events.LONGEST, "first_prompt")
-TEXT_FILES = ("observations.md", "context-pack.md", layout.PROFILE)
+TEXT_FILES = ("observations.md", layout.PACK, layout.PROFILE)
 # A sentence with this share of a fact's terms says the fact in other words.
 SHARE_IN_ITS_SESSION, SHARE_ELSEWHERE = 0.5, 0.75
 

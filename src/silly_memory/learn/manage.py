@@ -6,7 +6,7 @@ import time
 
 from silly_memory.errors import SillyMemoryError
 from silly_memory.learn import reconcile
-from silly_memory.learn.drafts import EXPLICIT_SCORE, SURE_SCORE
+from silly_memory.learn.drafts import EXPLICIT_SCORE, PROPOSED, SURE_SCORE
 from silly_memory.store import lines
 from silly_memory.store.fact import TASK, day, key
 
@@ -42,7 +42,7 @@ def restore(edit: Edit, fact: Fact) -> Fact:
     """What replaced the fact stays too: the user has just said that this one holds, not that the other does not."""
     if fact.status == "active":
         raise SillyMemoryError(f"{fact.id} is already active")
-    origin = {"edit": "explicit", "proposed": "learned"}.get(fact.origin, fact.origin)
+    origin = {"edit": "explicit", PROPOSED: "learned"}.get(fact.origin, fact.origin)
     revived = {"score": max(fact.score, SURE_SCORE), "touched": time.time(), "origin": origin, "replaced_by": ""}
     reopened = {"tail": lines.with_fields(fact, done=None)} if fact.status == "done" else {}
     return edit.update(fact, "restore", time.time(), status="active", **revived, **reopened)

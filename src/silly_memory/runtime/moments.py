@@ -83,13 +83,14 @@ def _tell(project: Project, call: Call, choose: Chooser) -> str:
 
 def _request(project: Project, call: Call, prompt: str) -> str:
     """The agent is a language model, and can word a lasting point better than the extractor can."""
-    from silly_memory.learn.extract.hint import worth_asking
     from silly_memory.runtime.session import Session
 
     settings, session = project.home.settings, Session(project.store, call.session)
     wanted = settings["ask_agent"] and settings["learning"] == "auto" and not call.agent
     if not wanted or "remember" in prompt[:20].lower() or session.seconds_since_asked() < ASK_EVERY_SECONDS:
         return ""
+    from silly_memory.learn.extract.hint import worth_asking
+
     if not worth_asking(prompt):
         return ""
     import shlex

@@ -10,7 +10,7 @@ from silly_memory.errors import SillyMemoryError
 from silly_memory.recall import pack
 from silly_memory.recall.pack_text import ids
 from silly_memory.runtime import checkout, published
-from silly_memory.store import files, git, lookup, mentions
+from silly_memory.store import files, git, layout, lookup, mentions
 from silly_memory.store.home import LOCK_SECONDS, Home
 from silly_memory.store.posix import Lock
 from silly_memory.store.project import Project, inside, projects
@@ -53,7 +53,7 @@ def publish_each(chosen: list[Project]) -> None:
 
 def _render(project: Project, spare: str) -> None:
     sources, text = published.sources(project), pack.build(project).text
-    files.update(project.store.file(published.PACK), text)  # first, since writing a rule may wait for git
+    files.update(project.store.file(layout.PACK), text)  # first, since writing a rule may wait for git
     ruled = (tool for tool in _with_rules(project) if spare != tool.NAME)
     gained = [f"{tool.NAME} {fact_id}" for tool in ruled for fact_id in _write_rule(project, tool, text)]
     files.update(project.store.file(published.NAMED), _named_paths(project))

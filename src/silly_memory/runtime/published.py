@@ -14,10 +14,8 @@ if TYPE_CHECKING:
     from silly_memory.store.project import Project
     from silly_memory.tools.protocol import Tool
 
-PACK = "context-pack.md"
 STATE = ".pack.json"
 NAMED = ".pack-paths"  # the last part of every path that a fact names, one to a line
-TEAM_FILE = "TEAM-MEMORY.md"
 LONGEST = 256 * 1024  # bytes read of a pack or a rule, whatever has been put in its place
 UNREAD_SECONDS = 3  # a line that reached a rule this recently may have missed the tool's reading of it
 
@@ -31,7 +29,7 @@ def _read(path: str) -> str:
 
 
 def text(project: Project) -> str:
-    return _read(project.store.file(PACK))
+    return _read(project.store.file(layout.PACK))
 
 
 def rule(project: Project, tool: Tool) -> str:
@@ -48,18 +46,23 @@ def unread(project: Project) -> dict[str, float]:
 
 def sources(project: Project) -> str:
     """Changes whenever the pack may have to."""
+    from silly_memory.store import team
+
     checkout = git.folder(project.root)
-    watched = [project.home.file("config.json"), os.path.join(project.root, TEAM_FILE)]
+    watched = [project.home.file("config.json"), os.path.join(project.root, team.FILE)]
     watched += [os.path.join(checkout, "HEAD")] if checkout else []
     banks = map(layout.signature, project.readable_stores())
     return "\n".join([project.root, day(), *map(files.signature, watched), *banks])
 
 
 def mark_current(project: Project, made_from: str, gained: dict[str, float]) -> None:
-    state = {"sources": made_from + files.signature(project.store.file(PACK)), "gained": {**unread(project), **gained}}
+    state = {
+        "sources": made_from + files.signature(project.store.file(layout.PACK)),
+        "gained": {**unread(project), **gained},
+    }
     files.update(project.store.file(STATE), jsonl.dump([state]).decode())
 
 
 def is_current(project: Project) -> bool:
     made_from = jsonl.read_state(project.store.file(STATE)).get("sources")
-    return made_from == sources(project) + files.signature(project.store.file(PACK))
+    return made_from == sources(project) + files.signature(project.store.file(layout.PACK))

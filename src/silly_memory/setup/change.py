@@ -19,7 +19,6 @@ from silly_memory.tools import servers
 
 Tell = Callable[[str], None]
 PUBLISH_SECONDS = 5.0
-BANNER = ".upgraded-from"
 
 
 def check_home(home: Home) -> None:

@@ -16,7 +16,7 @@ from silly_memory.setup.footprint import Footprint
 from silly_memory.setup.manifest import Manifest
 from silly_memory.setup.plan import Content, Plan
 from silly_memory.store import files, layout
-from silly_memory.store.home import FORMAT, Home, network_allowed
+from silly_memory.store.home import FORMAT, UPGRADE_BANNER, Home, network_allowed
 
 MODEL_REMEDY = (
     "install from the full file, or run `memory weights add DIR` or `MEMORY_ALLOW_NETWORK=1 memory weights fetch`"
@@ -108,7 +108,7 @@ def _plan_settings(job: Installation, home: Home, request: Request) -> None:
 def _plan_backup(job: Installation, home: Home, from_version: str) -> None:
     job.backup = backups.upcoming(home)
     versions = {"from": from_version or engine.version(home) or "unknown", "to": __version__}
-    job.plan.write(home.file(change.BANNER), json.dumps({**versions, "backup": job.backup.path}) + "\n")
+    job.plan.write(home.file(UPGRADE_BANNER), json.dumps({**versions, "backup": job.backup.path}) + "\n")
 
 
 def run(home: Home, request: Request, tell: change.Tell) -> Installation:

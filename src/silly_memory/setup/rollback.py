@@ -13,7 +13,7 @@ from silly_memory.setup.footprint import Footprint
 from silly_memory.setup.manifest import Manifest
 from silly_memory.setup.plan import Plan
 from silly_memory.store import files
-from silly_memory.store.home import Home
+from silly_memory.store.home import UPGRADE_BANNER, Home
 
 
 @dataclass
@@ -52,7 +52,7 @@ def _plan_settings(plan: Plan, home: Home, then: Home, installed: Manifest) -> N
     if home.settings["mcp"] and not then.settings["mcp"]:
         change.remove_servers(plan, home)
     change.leave_projects(plan, home, installed.tools.keys() - set(then.settings["tools"]))
-    plan.remove(home.file(change.BANNER))
+    plan.remove(home.file(UPGRADE_BANNER))
 
 
 def _plan_memory(job: Rollback, home: Home, is_exact: bool) -> None:

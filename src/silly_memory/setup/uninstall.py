@@ -11,10 +11,10 @@ from silly_memory.setup.footprint import Footprint
 from silly_memory.setup.manifest import Manifest
 from silly_memory.setup.plan import Plan
 from silly_memory.store import files, snapshots
-from silly_memory.store.home import Home
+from silly_memory.store.home import FIRST_RUN_SEEN, UPGRADE_BANNER, Home
 from silly_memory.store.project import MARKER, projects, read_marker
 
-MARKS = (change.BANNER, ".first-run-seen", ".install.lock", ".upgrade.lock")
+MARKS = (UPGRADE_BANNER, FIRST_RUN_SEEN, ".install.lock", ".upgrade.lock")
 
 
 @dataclass(frozen=True)

@@ -81,9 +81,18 @@ def parts(store: Store) -> list[str]:
     return [*days(store), *waiting(store), *waiting(store, MODEL)]
 
 
+def unlearned(store: Store) -> list[str]:
+    """The files of events not yet learned from. The live one may be missing."""
+    return [*waiting(store), live(store)]
+
+
+def _in_order_of_arrival(store: Store) -> list[str]:
+    return [*days(store), *unlearned(store)]
+
+
 def backlog(store: Store) -> int:
     """Bytes of events not yet learned from."""
-    sizes = (files.signature(path) for path in (live(store), *waiting(store)))
+    sizes = (files.signature(path) for path in unlearned(store))
     return sum(int(signature.split(":")[1]) for signature in sizes if signature)
 
 
@@ -114,7 +123,7 @@ def keep(store: Store, events: list[Record], durable: bool = False) -> None:
 
 
 def ids(store: Store) -> set[str]:
-    return {event["id"] for part in (*days(store), *waiting(store), live(store)) for event in read(part)}
+    return {event["id"] for part in _in_order_of_arrival(store) for event in read(part)}
 
 
 def rewrite(part: str, change: Callable[[list[Record]], list[Record]]) -> None:
@@ -129,7 +138,7 @@ def rewrite(part: str, change: Callable[[list[Record]], list[Record]]) -> None:
 
 def latest(store: Store, limit: int) -> list[Record]:
     found: list[Record] = []
-    for part in reversed([*days(store), *waiting(store), live(store)]):
+    for part in reversed(_in_order_of_arrival(store)):
         found = read(part) + found
         if len(found) >= limit:
             break
@@ -138,7 +147,7 @@ def latest(store: Store, limit: int) -> list[Record]:
 
 def stream(store: Store, kinds: Container[str]) -> Iterator[Record]:
     """Every event of these kinds in order of arrival, learned from or not, without holding them in memory."""
-    for part in (*days(store), *waiting(store), live(store)):
+    for part in _in_order_of_arrival(store):
         try:
             with open(part, "rb") as file:
                 for lines in iter(lambda: file.readlines(1 << 20), []):

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 FORMAT = 2  # silly-memory 1.0 wrote no version; its stores count as format 1
 GLOBAL = "_global"
 LOCK_SECONDS = 5.0
+FIRST_RUN_SEEN, UPGRADE_BANNER = ".first-run-seen", ".upgraded-from"
 BUILD = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))  # in a home, lib/<build>
 
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 Write = tuple[str, str, str]  # a file, with its signatures before and after
 BANK = "memory-bank"
 ARCHIVE, CANDIDATES, LEDGER = "archive.md", "candidates.md", "ledger.jsonl"
+PACK = "context-pack.md"
 PROFILE = f"{BANK}/profile.md"
 VIEW = "view.html"  # derived, but it quotes facts and prompts
 OTHER_PROFILE = "profile-imported.md"

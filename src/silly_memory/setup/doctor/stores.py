@@ -96,11 +96,10 @@ def _stalled(store: Store) -> str:
 
 def _overdue(store: Store) -> bool:
     """A turn that is still going on has waiting events too, but recent ones."""
-    waiting = [event for part in (*events.waiting(store), events.live(store)) for event in events.read(part)]
+    parts = events.unlearned(store)
+    waiting = [event for part in parts for event in events.read(part)]
     turns = [time.time() - event["at"] for event in waiting if event["kind"] in events.TURNS]
-    written = max(
-        os.path.getmtime(part) for part in (*events.waiting(store), events.live(store)) if os.path.exists(part)
-    )
+    written = max(os.path.getmtime(part) for part in parts if os.path.exists(part))
     return bool(turns) and (time.time() - written > IDLE_SECONDS or max(turns) > DAY)
 
 

@@ -45,7 +45,7 @@ def _events(store: Store, other: Store) -> None:
 
     for part in events.days(other):
         events.keep(store, unknown(part))
-    for part in (*events.waiting(other), events.live(other)):
+    for part in events.unlearned(other):
         events.spool(store, unknown(part))
 
 
