@@ -15,6 +15,10 @@ class FactRecord(TypedDict):
     tags: list[str]
     date: str | None
     session: str | None
+    rule: bool  # a wish about how the agent should work
+    before: str | None  # the command, or the pattern of files, at which it is brought up
+    folder: str | None  # where it holds, if not in the whole project
+    until: str | None  # the last day on which it holds
 
 
 class Added(TypedDict):

@@ -13,7 +13,7 @@ def test_a_turn_is_captured_in_order(agent):
     agent.fire("Stop", last_assistant_message="Fixed.")
     common = ("id", "at", "tool", "session")
     assert [{name: value for name, value in event.items() if name not in common} for event in agent.events()] == [
-        {"kind": "prompt", "text": "fix it", "checkout": str(agent.root)},
+        {"kind": "prompt", "text": "fix it", "checkout": str(agent.root), "branch": "main"},
         {"kind": "command", "command": "make check", "output": "boom", "failed": True},
         {"kind": "edit", "path": "src/a.py"},
         {"kind": "reply", "text": "Fixed."},

@@ -9,7 +9,7 @@ from silly_memory.privacy import paths
 from silly_memory.privacy.redact import OPEN, redact
 from silly_memory.store.home import user_home
 from silly_memory.store.log import events
-from silly_memory.system import native
+from silly_memory.system import git, native
 from silly_memory.tools import call as kinds
 from silly_memory.tools.notices import own_words
 
@@ -46,9 +46,22 @@ def _happenings(project: Project, call: Call) -> Iterator[tuple[EventKind, Event
     elif call.kind == kinds.END:
         yield "end", {}
     elif call.kind == kinds.PROMPT and (prompt := own_words(call.text)):
-        yield "prompt", {"text": prompt_text(prompt), "checkout": project.root}
+        yield "prompt", {"text": prompt_text(prompt), **_place(project, call)}
     elif call.kind in (kinds.REPLY, kinds.STOP) and call.text.strip():
         yield "reply", {"text": reply_text(call.text)}
+
+
+def _place(project: Project, call: Call) -> EventFields:
+    """Where a prompt was given, and whether by a script."""
+    fields: EventFields = {"checkout": project.root}
+    folder = native.within(os.path.realpath(call.folder), project.root)
+    if folder not in ("", ".") and not os.path.isabs(folder):
+        fields["folder"] = folder
+    if branch := git.branch(project.root):
+        fields["branch"] = _clean("path", branch)
+    if call.unattended:
+        fields["unattended"] = True
+    return fields
 
 
 def activity(project: Project, call: Call) -> Iterator[tuple[EventKind, EventFields]]:

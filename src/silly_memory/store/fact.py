@@ -18,6 +18,10 @@ STATUSES: tuple[Status, ...] = ("active", "candidate", "replaced", "archived", "
 IN_BANK: tuple[Status, ...] = ("active", "done")  # the others live in files beside the bank
 TASK: Final = "action-item"
 NOTE: Final = "note"  # a whole markdown page
+RULE = "rule"  # the tag of a wish about how the agent should work
+HABIT = "habit"  # the tag of a rule that `tidy` found in the prompts
+MARKS = ("before", "in", "until", "branch")  # the fields of a tail that say where and when a fact holds
+BEFORE_FIELDS = " — "
 KINDS: tuple[Kind, ...] = (
     "decision",
     "convention",
@@ -69,7 +73,7 @@ class Fact:
     text: str = ""
     date: str = ""
     tags: str = ""  # separated by spaces
-    tail: str = ""  # task fields or a source note, as written after the text
+    tail: str = ""  # marks, task fields or a source note, as written after the text
     detail: str = ""  # the indented lines under the bullet, or a page's body
     kind: Kind = "fact"
     status: Status = "active"
@@ -92,6 +96,10 @@ class Fact:
     stale: bool = False
     had_files: bool = False  # every file that it names has been seen to exist
     version: str = ""  # a digest of the line
+    checked: float = 0.0  # when it was last found to hold
+    evidence: str = ""  # of a habit: the ids of the prompts that show it, separated by spaces
+    covered: str = ""  # the instruction files that say it in other words, one to a line
+    source: str = ""  # the file of `tool`'s own memory that it mirrors
     # From where it was read.
     scope: Scope = "workspace"
     store: str = ""
@@ -135,6 +143,47 @@ class Fact:
     @property
     def fades(self) -> bool:
         return self.is_automatic and not self.pinned
+
+    @property
+    def is_rule(self) -> bool:
+        """Anyone who can commit may have written a team's fact, so that is never one."""
+        return (RULE in self.tags.lower().split() or bool(self.before)) and self.origin != "team"
+
+    @property
+    def is_habit(self) -> bool:
+        return HABIT in self.tags.lower().split()
+
+    @property
+    def before(self) -> str:
+        """The command, or the pattern of files, at which to bring it up."""
+        return self.mark("before") if self.origin != "team" else ""
+
+    @property
+    def folder(self) -> str:
+        """Where it holds, relative to the project's root. Empty for the whole project."""
+        return self.mark("in").replace("\\", "/").removeprefix("./").strip("/")
+
+    @property
+    def until(self) -> str:
+        """The last day on which it holds."""
+        return self.mark("until")
+
+    @property
+    def branch(self) -> str:
+        """The branch on which it replaced another fact, until that work is known to be merged."""
+        return self.mark("branch")
+
+    def has_ended(self, today: str | None = None) -> bool:
+        return bool(self.until) and self.until < (today or day())
+
+    def mark(self, name: str) -> str:
+        if not self.tail:
+            return ""
+        for part in self.tail.removeprefix(BEFORE_FIELDS).split(";"):
+            label, _, value = part.partition(":")
+            if label.strip().lower() == name:
+                return value.strip()
+        return ""
 
     def strength(self, now: float | None = None) -> float:
         """The score after decay. It depends on the clock alone, so there is no decay step to run twice."""
@@ -180,6 +229,10 @@ class Fact:
             "tags": self.tags.split(),
             "date": self.date or None,
             "session": self.session or None,
+            "rule": self.is_rule,
+            "before": self.before or None,
+            "folder": self.folder or None,
+            "until": self.until or None,
         }
 
 
@@ -203,9 +256,11 @@ def key(text: str) -> str:
 
 
 def identity(fact: Fact) -> tuple[str, ...]:
-    """What two copies of one fact share. A task that recurs is another task."""
+    """What two copies of one fact share. A task that recurs is another task, and so is a fact in another folder."""
     if fact.kind == TASK:
         return key(fact.text), key(fact.tail), fact.status
+    if folder := fact.folder:
+        return key(fact.text), folder
     return (key(fact.text),)
 
 

@@ -23,6 +23,10 @@ KNOWN: dict[str, tuple[Any, str]] = {
     "file_recall": (True, "offer a fact when the agent touches a file that it names"),
     "notes": ("auto", "auto: ask the agent for notes, unless the run is non-interactive; always; off"),
     "ask_agent": (True, "now and then remind the agent of notes, when a prompt looks lasting"),
+    "guards": (True, "hold a command back, once a session, when a rule is about it"),
+    "tidy": ("off", "auto: after about 50 new prompts, send them to an agent program to find your habits; off"),
+    "tidy_with": ("", "the agent program for that; by default the first one that is installed"),
+    "sync_history": (False, "sync prompts and replies too, and not only facts"),
     "extractor_command": ("", "a language-model command that finds facts in prompts; needs MEMORY_ALLOW_NETWORK=1"),
     "embedding_url": ("", "an OpenAI-compatible /v1/embeddings to use in place of the built-in model"),
     "embedding_model": ("", "the name of the model to ask that server for"),
@@ -30,7 +34,7 @@ KNOWN: dict[str, tuple[Any, str]] = {
     "activity_days": (30, "days that edits and commands are kept"),
     "path_denylist": (list(DEFAULT_DENYLIST), "paths whose edits and output are never captured"),
 }
-CHOICES = {"learning": ("auto", "review", "explicit"), "notes": ("auto", "always", "off")}
+CHOICES = {"learning": ("auto", "review", "explicit"), "notes": ("auto", "always", "off"), "tidy": ("off", "auto")}
 SHAPES = {bool: "true or false", int: "a whole number above 0", str: "text", list: "a list of strings"}
 
 

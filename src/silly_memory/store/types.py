@@ -45,6 +45,10 @@ class LedgerFields(TypedDict, total=False):
     stale: bool
     had_files: bool
     version: str
+    checked: float
+    evidence: str
+    covered: str
+    source: str
 
 
 class FactFields(LedgerFields, total=False):
@@ -84,6 +88,9 @@ class EventFields(TypedDict, total=False):
 
     text: str  # prompt, reply, plan
     checkout: str  # of a prompt: the root of the checkout that its session ran in
+    folder: str  # of a prompt: where its session started, if that is below the root
+    branch: str  # of a prompt
+    unattended: bool  # of a prompt that a script gave
     step: str  # of a plan: the id of the one step that changed, if it is not the whole plan
     speaker: str  # of an ingested turn
     ref: str  # of an ingested turn

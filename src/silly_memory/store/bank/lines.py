@@ -7,7 +7,7 @@ import sys
 
 from silly_memory.privacy.redact import redact
 from silly_memory.store.bank import layout
-from silly_memory.store.fact import ID_LENGTH, KINDS, LONGEST_TEXT, NOTE, TASK, Fact
+from silly_memory.store.fact import BEFORE_FIELDS, ID_LENGTH, KINDS, LONGEST_TEXT, NOTE, TASK, Fact
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,8 +21,9 @@ PARTS = re.compile(
 )
 STAMP = re.compile(r"\s\^(?P<id>[a-z0-9]{6})$")
 STAMP_LENGTH = len(" ^") + ID_LENGTH
-BEFORE_FIELDS = " — "
-TASK_FIELD = re.compile(r"\b(?:owner|due|jira|done|source|confluence):", re.IGNORECASE)
+TASK_FIELD = re.compile(r"\b(?:owner|due|jira|done|source|confluence|in|until):", re.IGNORECASE)
+MARK = r"(?:(?:before|in|branch): ?[^;]+|until: ?\d{4}-\d\d-\d\d ?)"
+MARKS_ALONE = re.compile(rf"{MARK}(?:; ?{MARK})*", re.IGNORECASE)
 SOURCE_NOTE = re.compile(r"; source: [^;]*$| Source: `[^`]*`\.?$")
 LONGEST_SOURCE_NOTE = 300
 EXCERPT_PREFIXES = ("User prompt snippet — ", "Agent response — ")  # written by 1.0
@@ -93,7 +94,7 @@ def _status(box: str, file: str) -> Status:
 
 
 def _split(body: str, kind: str, verbatim: bool) -> tuple[str, str]:
-    """The text, and the tail: a task's fields or a source note."""
+    """The text, and the tail: marks, a task's fields or a source note."""
     if not verbatim:
         for prefix in EXCERPT_PREFIXES:
             body = body.removeprefix(prefix)
@@ -103,6 +104,9 @@ def _split(body: str, kind: str, verbatim: bool) -> tuple[str, str]:
             cut = body.rfind(BEFORE_FIELDS, 0, field.start())
             if cut > 0:
                 return body[:cut], body[cut:]
+    text, dash, last = body.rpartition(BEFORE_FIELDS)
+    if text and MARKS_ALONE.fullmatch(last):
+        return text, dash + last
     if not verbatim:
         earliest = max(1, len(body) - LONGEST_SOURCE_NOTE)  # a note cannot be the whole line
         if note := SOURCE_NOTE.search(body, earliest):
@@ -129,6 +133,9 @@ def normal(fact: Fact) -> Fact:
     """`fact` as it will read back from its file."""
     text = " ".join(fact.text.split())
     tail = re.sub(r"\s", " ", fact.tail)
+    words, _, last = text.rpartition(BEFORE_FIELDS)
+    if words and not tail and MARKS_ALONE.fullmatch(last):
+        text = f"{words} - {last}"  # someone's words must not read back as marks
     fact = fact.copy_with(tags=_normal_tags(fact), text=text, tail=tail)
     bullet, *_ = render(fact.copy_with(id="000000"))
     as_read = parse(bullet, fact.file) or fact
@@ -168,9 +175,15 @@ def archived(fact: Fact) -> Fact:
 
 
 def with_fields(fact: Fact, **fields: str | None) -> str:
-    """The tail of a task with these fields set, or removed where the value is None."""
+    """The tail with these marks or task fields set, or removed where the value is None."""
     kept = []
-    present = fact.tail.removeprefix(BEFORE_FIELDS).rstrip(".")
+    present = fact.tail.removeprefix(BEFORE_FIELDS)
+    if fact.kind == TASK:
+        present = present.rstrip(".")
+    elif not MARKS_ALONE.fullmatch(present):
+        if not any(fields.values()):
+            return fact.tail
+        present = ""  # marks take the place of 1.0's note on the source
     for written in present.split(";"):
         part = written.strip()
         name, _, _ = part.partition(":")
@@ -178,7 +191,7 @@ def with_fields(fact: Fact, **fields: str | None) -> str:
             kept.append(part)
     for name, value in fields.items():
         if value:
-            kept.append(f"{name}: {value.replace(';', ',')}")
+            kept.append(f"{name}: {value.replace(';', ',').replace(BEFORE_FIELDS, ' - ')}")
     if not kept:
         return ""
     return BEFORE_FIELDS + "; ".join(kept)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from silly_memory.store.home import Store
 
 FILE = "memory.sqlite"
-VERSION = 2000 + terms.VERSION
+VERSION = 3000 + terms.VERSION
 COLUMNS = ", ".join(STORED_FIELDS)
 SCHEMA = (
     f"CREATE TABLE facts (n INTEGER PRIMARY KEY, {COLUMNS}, key, digest, terms)",
