@@ -1,16 +1,20 @@
 """Cost of `redact` on ordinary lines, and its growth on dense input."""
 
+import time
+import timeit
+
 from silly_memory.privacy.redact import redact
-from tests.bench.compare import seconds, start
-from training.pairs.evaluate import HERE, lines
+from tests.support import ROOT
 
 DENSE = ("key ", "password=a1b2c3 ", "://a:b@", "<private>", "ghp_", 'token="\\')
 
 
+def seconds(texts):
+    return min(timeit.repeat(lambda: [redact(text) for text in texts], timer=time.process_time, repeat=3, number=1))
+
+
 def main():
-    print(f"import: {start('import silly_memory.privacy.redact') / start('pass'):.2f} bare starts")
-    facts = lines(HERE / "bank.txt") * 250
-    print(f"{len(facts)} facts: {seconds(lambda: [redact(fact) for fact in facts], repeats=3):.2f} s")
+    facts = (ROOT / "tests" / "recall" / "data" / "facts.txt").read_text("utf-8").splitlines() * 450
+    print(f"{len(facts):,} facts: {seconds(facts):.2f} s")
     for unit in DENSE:
-        small, large = (seconds(lambda text=unit * count: redact(text), repeats=3) for count in (5000, 20000))
-        print(f"four times as much {unit!r}: {large / small:.1f} times the time")
+        print(f"four times as much {unit!r}: {seconds([unit * 20_000]) / seconds([unit * 5000]):.1f} times the time")
