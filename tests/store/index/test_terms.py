@@ -47,6 +47,9 @@ def test_made_up_words_stem_as_in_snowball():
         ("部署 redis", "周五不要部署redis集群"),
         ("배포", "금요일에는 배포하지 마세요"),
         ("ภาษา", "ภาษาไทย"),
+        ("भुगतान", "भुगतान शुक्रवार को नहीं।"),
+        ("نشر", "نَشـــر"),
+        ("Rechnung", "Rech\u00adnung"),
         ("c++", "written in C++."),
         ("C#", "c# only"),
     ],
@@ -60,6 +63,11 @@ def test_a_query_meets_the_text(query, text):
 @pytest.mark.parametrize(("query", "text"), [("C++", "C#"), ("C++", "plain C"), ("v1.2", "v12"), ("1.2", "2.1")])
 def test_look_alikes_differ(query, text):
     assert not set(terms.of(query)) <= set(terms.of(text))
+
+
+@pytest.mark.parametrize("text", ["भुगतान किया।", "பணம் செலுத்து", "পেমেন্ট করুন।", "გადახდა შესრულდა", "ክፍያው ተፈጸመ"])
+def test_words_with_vowel_signs_stay_whole(text):
+    assert len(terms.of(text)) == 2
 
 
 def test_stop_words_and_punctuation_are_no_terms():

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from silly_memory.store.index.stems import pairs, stem
 
-VERSION = 3  # raise it when the terms change, and every index is built again
+VERSION = 4  # raise it when the terms change, and every index is built again
 JOINER = "·"  # FTS5's ascii tokenizer keeps anything outside ASCII in one token
 LONGEST_TERM = 64
 STOP_WORDS = frozenset(
@@ -16,10 +16,14 @@ STOP_WORDS = frozenset(
     there these they this those to us ve was we were what when where which who whom why will with would you
     your""".split()  # noqa: SIM905
 )
-COMPOUND = re.compile(r"\w+(?:[.\-/]\w+)*(?:\+\+|#(?!\w))?")
+# `\w` leaves out vowel signs, so the scripts that have them, from Devanagari to Khmer, are named. Not their full stops.
+LETTER = "[\\w\u0900-\u0963\u0966-\u0e4e\u0e80-\u0eff\u0f71-\u1049\u1780-\u17d3]"
+COMPOUND = re.compile(rf"{LETTER}+(?:[.\-/]\w+)*(?:\+\+|#(?!\w))?")
 PART = r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+|[^\x00-\x7f]+"
-UNSPACED = "\u0e00"  # Thai and the scripts after it
-PLAIN_LETTERS = pairs("ß:ss æ:ae œ:oe ø:o ł:l đ:d ð:d þ:th ı:i")
+UNSPACED = "\u0e00"  # Thai, and most of the scripts after it
+SPACED_AGAIN = ("\u10a0", "\u1780")  # from Georgian up to Khmer
+# The last three only shape a word: the soft hyphen, Arabic's stretching stroke and the zero-width joiner.
+PLAIN_LETTERS = pairs("ß:ss æ:ae œ:oe ø:o ł:l đ:d ð:d þ:th ı:i \u00ad \u0640 \u200d")
 BASE_FORMS = pairs(
     """ate:eat became:become began:begin begun:begin bought:buy broke:break broken:break brought:bring built:build
     came:come caught:catch children:child chose:choose chosen:choose drawn:draw drew:draw driven:drive drove:drive
@@ -91,8 +95,14 @@ def _parts(compound: str) -> list[str]:
     return parts
 
 
+def is_unspaced(word: str) -> bool:
+    """Whether it is in a script that puts no spaces between words. Korean counts, as it joins particles to them."""
+    first_spaced, after_spaced = SPACED_AGAIN
+    return word >= UNSPACED and not first_spaced <= word < after_spaced
+
+
 def _words_in(part: str) -> list[str]:
     """In a script that has no spaces, every pair of neighbouring characters counts as a word."""
-    if part < UNSPACED or len(part) == 1:
+    if len(part) == 1 or not is_unspaced(part):
         return [part]
     return [part[start : start + 2] for start in range(len(part) - 1)]
