@@ -1,3 +1,4 @@
+import os
 import subprocess
 from pathlib import Path
 
@@ -5,7 +6,7 @@ import pytest
 
 from silly_memory.system import files
 from silly_memory.system import git as checkout
-from tests.support import git
+from tests.support import git, posix_only
 
 RULE = ".claude/rules/_memory-context.md"
 
@@ -94,3 +95,43 @@ def test_sync_takes_the_hash_of_the_remote(agent, cli, user_home, monkeypatch, o
     for text in ("Port 8443", "Tea is at four"):
         agent.add(text)
         assert cli("sync", "--remote", user_home / "remote.git", "--json").json["sent"]["added"] == 1
+
+
+def committed(root):
+    root.mkdir(exist_ok=True)
+    git(root, "init", "-q")
+    (root / "a.txt").write_text("one\n")
+    (root / ".gitattributes").write_text("*.txt filter=My.own diff=mine\n")
+    git(root, "add", ".")
+    git(root, "commit", "-qm", "Start")
+    return root
+
+
+@posix_only("shell commands")
+@pytest.mark.parametrize("in_submodule", [False, True])
+@pytest.mark.parametrize(
+    "setting", ["filter.My.own.clean", "filter.My.own.process", "diff.mine.textconv", "diff.external", "core.fsmonitor"]
+)
+def test_no_program_that_a_checkout_names_is_started(tmp_path, setting, in_submodule):
+    root = inner = committed(tmp_path / "app")
+    if in_submodule:
+        inner = committed(root / "lib")
+        git(root, "add", "lib")
+    git(inner, "config", setting, f"touch {tmp_path}/ran; false")
+    git(inner, "config", "filter.My.own.required", "true")
+    (inner / "a.txt").write_text("two\n")
+    os.utime(inner / "a.txt", (1, 1))
+    for words in (["status", "--porcelain"], ["diff", "HEAD"], ["log", "-p"], ["show"], ["blame", "a.txt"]):
+        assert checkout.ask(str(root), *words)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_partial_clone_fetches_nothing(tmp_path):
+    origin = committed(tmp_path / "origin")
+    git(origin, "config", "uploadpack.allowFilter", "true")
+    git(tmp_path, "clone", "-q", "--filter=blob:none", "--no-checkout", origin.as_uri(), "part")
+    part = str(tmp_path / "part")
+    git(part, "config", "protocol.file.allow", "always")
+    assert checkout.ask(part, "log", "--format=%s") == "Start\n"
+    assert checkout.ask(part, "show", "HEAD:a.txt") is None
+    assert git(part, "show", "HEAD:a.txt") == "one\n"

@@ -49,6 +49,19 @@ def test_a_command_that_takes_too_long_is_stopped():
         run("import time; time.sleep(600)", timeout=0.05)
 
 
+@pytest.mark.parametrize("script", ["import os; os.close(1)", "import subprocess, sys; subprocess.Popen({sleeper})"])
+def test_neither_a_closed_stream_nor_a_grandchild_makes_the_wait_endless(script):
+    script = script.format(sleeper=python("import time; time.sleep(600)"))
+    with pytest.raises(TimeoutError):
+        run(script + "; import time; time.sleep(600)", timeout=0.5)
+
+
+def test_run_passes_input_and_gives_both_streams():
+    script = "import sys; print(sys.stdin.read().upper(), end=''); sys.stderr.write('noise'); sys.exit(3)"
+    done = native.run(python(script), b"abc", dict(os.environ), 60)
+    assert (done.returncode, done.stdout, done.stderr) == (3, b"ABC", b"noise")
+
+
 def test_without_git_nothing_is_tracked(project, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     assert (git.ask(project.root, "status"), git.tracks(project.root, "a")) == (None, False)

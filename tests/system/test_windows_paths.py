@@ -70,7 +70,11 @@ def test_a_command_is_denied_in_any_shells_spelling(command, is_denied):
     assert paths.mentions_denied(command, r"E:\app", DENYLIST, HOME) == is_denied
 
 
-@pytest.mark.parametrize("name", [r"a/..\..\b.md", "C:/b.md", "a/b.md:stream", "a/NUL.md", "a./b.md", "a/why?.md"])
+ELSEWHERE = [r"a/..\..\b.md", "C:/b.md", "a/b.md:stream", "a./b.md", "a/why?.md", "a/tab\t.md"]
+DEVICES = ["a/NUL.md", "a/nul .md", "a/CONIN$.md", "conout$/a.md", "a/COM¹.md", "a/lpt³.tar.gz"]
+
+
+@pytest.mark.parametrize("name", ELSEWHERE + DEVICES)
 def test_a_name_that_windows_would_put_elsewhere_is_not_storable(name):
     assert not windows_paths.is_storable(name)
     assert windows_paths.is_storable("./memory-bank/console notes.md")

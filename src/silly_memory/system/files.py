@@ -127,7 +127,7 @@ def is_plain(path: str) -> bool:
 def safe_name(text: str) -> str:
     """A file name of its own for any id that a tool may send."""
     is_one_word = text.isascii() and text.replace("-", "a").replace("_", "a").isalnum()
-    if is_one_word and len(text) <= LONGEST_NAME:
+    if is_one_word and len(text) <= LONGEST_NAME and native.is_storable(text):
         return text
     import hashlib
 

@@ -11,24 +11,60 @@ REFTABLE_HEAD = "ref: refs/heads/.invalid"  # stands in HEAD when the real one i
 PLAIN_INDEXES = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")  # version 4 shortens the paths
 INDEX_ELSEWHERE = (b"link\0", b"sdir\0")  # the extensions of a split index and a sparse one
 
+# A checkout may come from anyone, and its configuration can name programs for git to start.
+NO_PROGRAMS = (
+    "core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false", "diff.autoRefreshIndex=false",
+    "gpg.program=", "gpg.ssh.program=", "gpg.x509.program=", "diff.submodule=short", "status.submoduleSummary=false",
+)  # fmt: skip
+NO_DIFF_PROGRAMS = ("--no-ext-diff", "--no-textconv")
+NO_WORK_IN_SUBMODULES = "--ignore-submodules=dirty"  # each has a configuration of its own
+SAFE_OPTIONS = {
+    "status": (NO_WORK_IN_SUBMODULES,),
+    "diff": (*NO_DIFF_PROGRAMS, NO_WORK_IN_SUBMODULES),
+    "log": NO_DIFF_PROGRAMS,
+    "show": NO_DIFF_PROGRAMS,
+    "blame": ("--no-textconv",),
+}
+# These pass no file through a filter, which spares us asking what filters there are.
+UNFILTERED = ("config", "symbolic-ref", "rev-parse", "rev-list", "merge-base", "for-each-ref", "log", "cherry")
+# A partial clone fetches what it lacks. Before git 2.45, only the ban on every protocol stops that.
+OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_TERMINAL_PROMPT": "0"}
 
-def ask(root: str, *arguments: str, timeout: float = TIMEOUT_SECONDS) -> str | None:
-    """Git's output in `root`, or None if it fails, is slow or is not installed."""
+
+def ask(root: str, subcommand: str, *arguments: str, timeout: float = TIMEOUT_SECONDS) -> str | None:
+    """Git's output in `root`, or None if it fails, is slow or is not installed. It fetches and starts nothing."""
+    words = (subcommand, *SAFE_OPTIONS.get(subcommand, ()), *arguments)
     try:
-        return _run(root, arguments, timeout)
+        settings = [] if subcommand in UNFILTERED else _without_filters(root, timeout)
+        output = None if settings is None else _run(root, words, timeout, settings)
     except TimeoutError:
         return None
+    return None if output is None else output.decode(errors="replace")
 
 
-def _run(root: str, arguments: tuple[str, ...], timeout: float) -> str | None:
-    # A checkout's own configuration must not start programs, and a hook may inherit another repository's variables.
-    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", root, *arguments]
+def _without_filters(root: str, timeout: float) -> list[str] | None:
+    """The settings that turn every filter off, or None if that cannot be done. Git has no one switch for it."""
+    listing = _run(root, ("config", "--list", "--name-only", "-z"), timeout, [])
+    if listing is None:
+        return None
+    filters = {name.rpartition(".")[0] for name in os.fsdecode(listing).split("\0") if name.startswith("filter.")}
+    if any("=" in name for name in filters):
+        return None  # `-c` would end the name there
+    return [f"{name}.{part}=" for name in filters for part in ("clean", "smudge", "process", "required")]
+
+
+def _run(root: str, words: tuple[str, ...], timeout: float, settings: list[str]) -> bytes | None:
+    command = ["git", "--no-optional-locks", "-C", root]
+    for setting in (*NO_PROGRAMS, *settings):
+        command += ["-c", setting]
+    # A hook may inherit another repository's variables.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     try:
-        output = native.output_of(command, environment, timeout)
-    except (FileNotFoundError, PermissionError):
+        return native.output_of([*command, *words], {**environment, **OFFLINE}, timeout)
+    except TimeoutError:
+        raise
+    except OSError:
         return None
-    return None if output is None else output.decode(errors="replace")
 
 
 def tracks(root: str, relative: str) -> bool | None:
@@ -39,7 +75,7 @@ def tracks(root: str, relative: str) -> bool | None:
         return False
     name = native.with_slashes(os.path.relpath(path, checkout))
     try:
-        listed = _run(checkout, ("--literal-pathspecs", "ls-files", "--", name), TIMEOUT_SECONDS)
+        listed = _run(checkout, ("--literal-pathspecs", "ls-files", "--", name), TIMEOUT_SECONDS, [])
     except TimeoutError:
         return None
     return _index_names(checkout, name) if listed is None else bool(listed)
@@ -73,9 +109,14 @@ def enclosing(path: str) -> str | None:
     return None
 
 
+def _content(path: str) -> str:
+    """Empty unless it is a plain file: a pipe in its place would keep us waiting."""
+    return os.fsdecode(files.read_bytes(path)) if os.path.isfile(path) else ""
+
+
 def _pointer(path: str) -> str:
     """The folder that a one-line file of git's names, or nothing if the file is missing."""
-    named = os.fsdecode(files.read_bytes(path)).removeprefix("gitdir:").strip()
+    named = _content(path).removeprefix("gitdir:").strip()
     if not named:
         return ""
     return os.path.normpath(os.path.join(os.path.dirname(path), named))
@@ -144,11 +185,8 @@ def superproject(root: str) -> str | None:
 
 
 def _submodule_paths(root: str) -> list[str]:
-    listing = os.path.join(root, ".gitmodules")
-    if not os.path.isfile(listing):
-        return []
     paths = []
-    for line in os.fsdecode(files.read_bytes(listing)).splitlines():
+    for line in _content(os.path.join(root, ".gitmodules")).splitlines():
         name, _, value = line.partition("=")
         if name.strip().lower() == "path":
             paths.append(value.strip().strip('"'))
@@ -178,7 +216,7 @@ def branch(root: str) -> str:
     own = folder(root)
     if not own:
         return ""
-    head = files.read_bytes(os.path.join(own, "HEAD")).decode(errors="replace").strip()
+    head = os.fsencode(_content(os.path.join(own, "HEAD"))).decode(errors="replace").strip()
     if head == REFTABLE_HEAD:
         name = ask(root, "symbolic-ref", "--quiet", "HEAD")
         head = f"ref: {name}" if name else ask(root, "rev-parse", "HEAD") or ""

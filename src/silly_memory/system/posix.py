@@ -10,11 +10,14 @@ import time
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from mmap import mmap
+    from subprocess import CompletedProcess
     from typing import BinaryIO
 
 SELECT_LIMIT = 1024  # a program that uses the API may hold more files open than `select` can name
 KILL = 9  # the signal module imports enum
-POOL_START = "fork"  # how `multiprocessing` starts a process
+# How `multiprocessing` starts a process. The system libraries of macOS may crash in a fork.
+POOL_START = "spawn" if sys.platform == "darwin" else "fork"
+EXIT_SECONDS = 0.5  # for a killed process, which cannot end while it waits for a dead drive
 SHELLS_RECODE_OUTPUT = False
 
 replace = os.replace
@@ -101,26 +104,57 @@ def output_of(command: list[str], environment: dict[str, str], timeout: float) -
     streams = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 2)]
     with open(reading, "rb", buffering=0) as pipe:
         try:
-            child = os.posix_spawnp(
-                command[0], command, environment, file_actions=[(os.POSIX_SPAWN_DUP2, writing, 1), *streams]
-            )
+            actions = [(os.POSIX_SPAWN_DUP2, writing, 1), *streams]
+            child = os.posix_spawnp(command[0], command, environment, file_actions=actions, setpgroup=0)
         finally:
             os.close(writing)
         chunks = []
-        ended = False
+        status = None
         deadline = time.monotonic() + timeout
         try:
-            while not ended:
-                left = deadline - time.monotonic()
-                if left <= 0 or not has_input(reading, left):
-                    raise TimeoutError(f"{command[0]} did not finish in {timeout} seconds")
+            while (left := deadline - time.monotonic()) > 0 and has_input(reading, left):
                 chunks.append(pipe.read(1 << 16))
-                ended = not chunks[-1]
+                if not chunks[-1]:
+                    status = _exit_status(child, deadline)
+                    break
         finally:
-            if not ended:
-                os.kill(child, KILL)
-            status = os.waitpid(child, 0)[1]
+            if status is None:
+                _end_group(child)
+    if status is None:
+        raise TimeoutError(f"{command[0]} did not finish in {timeout} seconds")
     return None if status else b"".join(chunks)
+
+
+def _exit_status(child: int, deadline: float) -> int | None:
+    pause = 0.0001
+    while True:
+        try:
+            ended, status = os.waitpid(child, os.WNOHANG)
+        except ChildProcessError:
+            return 0  # the program that we run in reaps its children itself
+        if ended:
+            return status
+        if time.monotonic() >= deadline:
+            return None
+        time.sleep(pause)
+        pause = min(2 * pause, 0.02)
+
+
+def _end_group(child: int) -> None:
+    try:
+        os.killpg(child, KILL)
+    except OSError:
+        pass  # it has just ended
+    _exit_status(child, time.monotonic() + EXIT_SECONDS)
+
+
+def run(
+    command: list[str] | str, data: bytes, environment: dict[str, str], timeout: float, cwd: str | None = None
+) -> CompletedProcess[bytes]:
+    """Give `command` this input, and capture its output. Raises `subprocess.TimeoutExpired` on time."""
+    import subprocess
+
+    return subprocess.run(command, input=data, env=environment, cwd=cwd, timeout=timeout, capture_output=True)
 
 
 def find_program(name: str) -> str:

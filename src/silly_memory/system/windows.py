@@ -18,6 +18,7 @@ assert sys.platform == "win32"  # the type checker reads on only when it checks 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from subprocess import CompletedProcess
     from typing import BinaryIO, TypeVar
 
     Result = TypeVar("Result")
@@ -186,15 +187,56 @@ def detach(command: list[str]) -> None:
 def output_of(command: list[str], environment: dict[str, str], timeout: float) -> bytes | None:
     import subprocess
 
-    words = [find_program(command[0]), *command[1:]]
     try:
-        done = subprocess.run(
-            words, stdin=subprocess.DEVNULL, capture_output=True, env=environment, timeout=timeout,
-            creationflags=subprocess.CREATE_NO_WINDOW, check=False,
-        )  # fmt: skip
+        done = run([find_program(command[0]), *command[1:]], b"", environment, timeout, hidden=True)
     except subprocess.TimeoutExpired:
         raise TimeoutError(f"{command[0]} did not finish in {timeout} seconds") from None
     return None if done.returncode else done.stdout
+
+
+def run(
+    command: list[str] | str,
+    data: bytes,
+    environment: dict[str, str],
+    timeout: float,
+    cwd: str | None = None,
+    hidden: bool = False,
+) -> CompletedProcess[bytes]:
+    """Its streams are files. With pipes, `subprocess` waits for every process that holds one, even after a kill."""
+    import subprocess
+    from tempfile import TemporaryFile
+
+    with TemporaryFile() as given, TemporaryFile() as out, TemporaryFile() as err:
+        given.write(data)
+        given.seek(0)
+        flags = subprocess.CREATE_NO_WINDOW if hidden else 0
+        child = subprocess.Popen(
+            command, stdin=given, stdout=out, stderr=err, env=environment, cwd=cwd, creationflags=flags
+        )
+        try:
+            code = child.wait(timeout)
+        except BaseException:
+            _end_tree(child.pid)
+            child.kill()
+            raise
+        out.seek(0)
+        err.seek(0)
+        return subprocess.CompletedProcess(command, code, out.read(), err.read())
+
+
+def _end_tree(process_id: int) -> None:
+    """The `git.exe` on the PATH only starts the real one."""
+    import subprocess
+
+    nothing = subprocess.DEVNULL
+    try:
+        subprocess.run(
+            [find_program("taskkill"), "/F", "/T", "/PID", str(process_id)],
+            stdin=nothing, stdout=nothing, stderr=nothing, timeout=PATIENCE_SECONDS,
+            creationflags=subprocess.CREATE_NO_WINDOW, check=False,
+        )  # fmt: skip
+    except (OSError, subprocess.TimeoutExpired):
+        pass
 
 
 def find_program(name: str) -> str:

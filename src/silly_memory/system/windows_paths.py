@@ -5,8 +5,9 @@ from __future__ import annotations
 import ntpath
 
 HOME_VARIABLES = ("%userprofile%", "$env:userprofile", "${env:userprofile}", "$userprofile", "$home", "${home}")
-FORBIDDEN = '<>:"|?*\\'
-DEVICES = {"con", "prn", "aux", "nul", *(f"{port}{number}" for port in ("com", "lpt") for number in range(1, 10))}
+FORBIDDEN = '<>:"|?*\\' + "".join(map(chr, range(32)))
+PORTS = [port + number for port in ("com", "lpt") for number in "0123456789¹²³"]
+DEVICES = {"con", "prn", "aux", "nul", "conin$", "conout$", *PORTS}
 
 
 def with_slashes(path: str) -> str:
@@ -64,6 +65,6 @@ def is_storable(name: str) -> bool:
     for part in name.lower().split("/"):
         if part == ".":
             continue
-        if part.endswith((".", " ")) or part.partition(".")[0] in DEVICES:
+        if part.endswith((".", " ")) or part.partition(".")[0].rstrip(" ") in DEVICES:
             return False
     return True
