@@ -20,13 +20,7 @@ if TYPE_CHECKING:
     from silly_memory.tools.protocol import Tool
 
 SMALL_BACKLOG = 64 * 1024
-# Without one of these a prompt hardly ever changes a fact at once, so the worker can learn from it in its own time.
-TELLING = (
-    b"remember", b"forget", b"always", b"never", b"we ", b"we'", b"our ", b"prefer", b"from now", b"forward", b"use ",
-    b"not ", b"n't", b"no,", b"nope", b"wrong", b"actually", b"instead", b"should", b"must", b"will ", b"stop ",
-    b"note",
-)  # fmt: skip
-TELLING_ELSEWHERE = (b"memory note", b'"failed":true', b'"failed":null')
+TURNS = (b'"kind":"prompt"', b'"kind":"reply"')
 LARGE_READING = 2_000_000  # bytes of files to read anew, which take about a second
 LONGEST_WAIT = 4  # seconds; the tools give a hook ten
 LOCK_WAIT = 0.5
@@ -41,14 +35,11 @@ def is_needed(published: Published) -> bool:
 
 
 def _has_lessons(store: Store) -> bool:
-    """Whether the events that wait may teach something. Loading the learner costs more than all the rest."""
+    """Seldom, since the end of each turn wakes the worker. Only then does a start load the learner."""
     if events.waiting(store) or events.backlog(store) > SMALL_BACKLOG or store.format() == 1:
         return True
-    for line in files.read_bytes(events.live(store)).lower().splitlines():
-        signs = TELLING if b'"kind":"prompt"' in line else TELLING_ELSEWHERE
-        if any(sign in line for sign in signs):
-            return True
-    return False
+    live = files.read_bytes(events.live(store))
+    return any(turn in live for turn in TURNS)
 
 
 def run(project: Project, tool: Tool) -> bool:

@@ -48,6 +48,20 @@ OTHER_LANGUAGES = (
 OPENING = 200  # characters of a prompt that are looked at
 BARE_WORDS = 8
 LONGEST_GOING_ON = 12  # characters, in another language
+PASTE_OPENING = "<pasted_content"
+PASTE_CLOSING = "</pasted_content"
+
+
+def readable(prompt: str) -> str:
+    """For quoting its start: what the user typed comes first, then what they pasted, without the tags."""
+    first, *others = prompt.split(PASTE_OPENING)
+    typed = [first]
+    pasted = []
+    for part in others:
+        paste, _, closing = part.partition(">")[2].partition(PASTE_CLOSING)
+        pasted.append(f"[pasted: {paste.strip()}]")
+        typed.append(closing.partition(">")[2])
+    return " ".join(part.strip() for part in (*typed, *pasted) if part.strip())
 
 
 def _words(prompt: str) -> list[str]:
