@@ -52,6 +52,8 @@ class Hit(_HitBasics, total=False):
     session: str
     tool: str
     question: str  # the prompt that it answers, where that met the query and is not listed itself
+    resume: str  # the command that resumes its session
+    files: list[str]  # of a commit
     # On request.
     project: str
     why: dict[str, Any]

@@ -286,5 +286,14 @@ def derive_id(scope: str, text: str, attempt: int = 0) -> str:
     return fact_id
 
 
+def id_seed(fact: Fact) -> str:
+    """The same words in two folders are two facts."""
+    return f"{fact.text} in {fact.folder}" if fact.folder else fact.text
+
+
 def line_version(fact: Fact) -> str:
-    return digest("\n".join((fact.date, fact.text, fact.tags, fact.tail, fact.detail)))
+    """Marks count as text, as they do for every release that reads format 2."""
+    text, tail = fact.text, fact.tail
+    if fact.kind != TASK and tail.startswith(BEFORE_FIELDS):
+        text, tail = text + tail, ""
+    return digest("\n".join((fact.date, text, fact.tags, tail, fact.detail)))

@@ -22,7 +22,7 @@ Kind = Literal[
 Origin = Literal["explicit", "hand", "profile", "agent", "stated", "learned", "proposed", "edit", "team", "1.0"]
 Author = Literal["user", "agent", "team"]
 Scope = Literal["workspace", "global", "team"]
-EventKind = Literal["start", "prompt", "reply", "edit", "command", "plan", "end", "used", "compare"]
+EventKind = Literal["start", "prompt", "reply", "edit", "command", "plan", "end", "used", "commit", "compare"]
 
 
 class LedgerFields(TypedDict, total=False):
@@ -95,6 +95,7 @@ class EventFields(TypedDict, total=False):
     speaker: str  # of an ingested turn
     ref: str  # of an ingested turn
     path: str  # edit
+    paths: list[str]  # of a commit
     command: str
     output: str  # of a command that failed
     failed: bool | None  # of a command; None where the tool does not say

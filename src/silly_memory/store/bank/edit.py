@@ -8,7 +8,7 @@ from silly_memory.errors import SillyMemoryError
 from silly_memory.store.bank import layout, ledger, lines, withdrawals
 from silly_memory.store.bank.line_writer import Placing
 from silly_memory.store.bank.tombstones import Tombstone
-from silly_memory.store.fact import LEDGER_FIELDS, LINE_FIELDS, NOTE, Fact, derive_id, line_version
+from silly_memory.store.fact import LEDGER_FIELDS, LINE_FIELDS, NOTE, Fact, derive_id, id_seed, line_version
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Edit:
     def add(self, fact: Fact) -> Fact:
         """Store a new fact, as of its `created` time. Adding deleted text lifts its tombstone."""
         scope = self.store.scope
-        fact = fact.copy_with(id=self._free_id(fact.text), file="", scope=scope, store=self.store.id)
+        fact = fact.copy_with(id=free_id(self.index, fact), file="", scope=scope, store=self.store.id)
         fact.file = layout.file_for(fact, scope)
         fact = lines.normal(fact)
         stone = self.tombstone(fact.text)
@@ -63,14 +63,6 @@ class Edit:
         self.records.append(record)
         self.place(None, fact)
         return fact
-
-    def _free_id(self, text: str) -> str:
-        attempt = 0
-        while True:
-            fact_id = derive_id(self.store.scope, text, attempt)
-            if not self.index.get(fact_id):
-                return fact_id
-            attempt += 1
 
     def update(self, fact: Fact, op: str, at: float | None = None, **fields: Unpack[FactFields]) -> Fact:
         """Set `fields` on a stored fact, and record it in the ledger as `op`."""
@@ -130,6 +122,14 @@ class Edit:
         database = self.index.database
         truth = layout.after_writes(database.meta("truth"), writes)
         database.set_meta("truth", truth)
+
+
+def free_id(index: FactIndex, fact: Fact) -> str:
+    """The id that a new fact gets in this store."""
+    attempt = 0
+    while index.get(fact_id := derive_id(index.store.scope, id_seed(fact), attempt)):
+        attempt += 1
+    return fact_id
 
 
 def _require_line(fact: Fact) -> None:

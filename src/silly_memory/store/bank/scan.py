@@ -12,7 +12,7 @@ from silly_memory.store.bank import layout, ledger
 from silly_memory.store.bank.document import Document
 from silly_memory.store.bank.outline import Entry
 from silly_memory.store.bank.tombstones import Tombstone
-from silly_memory.store.fact import IN_BANK, TASK, Fact, derive_id, identity, line_version, wording
+from silly_memory.store.fact import IN_BANK, TASK, Fact, derive_id, id_seed, identity, line_version, wording
 from silly_memory.store.home import Store
 from silly_memory.system import files
 
@@ -181,7 +181,7 @@ class Scan:
                 self._name(document, entry)
 
     def _name(self, document: Document, entry: Entry) -> None:
-        fact_id = self._free_id(entry.fact.text, entry.fact)
+        fact_id = self._free_id(id_seed(entry.fact), entry.fact)
         if fact_id in self.facts and not layout.in_bank(document.file):
             return
         if entry.fact.origin != "profile":
