@@ -1,7 +1,11 @@
 // Written by silly-memory. It passes OpenCode's events to `memory hook`, and gives the model what comes back.
 import { spawn } from "node:child_process"
+import { readdir } from "node:fs/promises"
+import { homedir } from "node:os"
+import { join } from "node:path"
 
 const [PROGRAM, ...WORDS] = {{start_json}}
+const HOME = process.env.SILLY_MEMORY_HOME?.replace(/^~/, homedir()) || join({{command_json}}, "..", "..")
 const TIMEOUT_MS = 10000
 const SESSIONS_KEPT = 200
 
@@ -27,6 +31,11 @@ function hook(payload) {
 
 // A throw in one of OpenCode's hooks would fail the user's turn.
 const harmless = (handler) => (event) => handler(event).catch(() => {})
+
+async function hasGuards() {
+  const names = await readdir(join(HOME, "guards"))
+  return names.some((name) => name.endsWith(".commands"))
+}
 
 function toolEvent({ tool, input, status, result, error }) {
   if (tool === "shell") {
@@ -97,8 +106,19 @@ export default {
 
     async function beforeCompaction(event) {
       const session = await sessionFor(event.sessionID)
-      if (session.root === session.id) await send(session, "preCompact")
+      await send(session, "preCompact")
       session.compacted = true
+    }
+
+    async function refusal({ sessionID, tool, input }) {
+      if (tool !== "shell" || !(await hasGuards())) return ""
+      return send(await sessionFor(sessionID), "beforeShellExecution", { command: input.command, cwd: input.workdir })
+    }
+
+    // Here a throw fails only the one call, and the model reads its message.
+    async function beforeTool(event) {
+      const reason = await harmless(refusal)(event)
+      if (reason) throw new Error(reason)
     }
 
     async function afterTool(event) {
@@ -117,6 +137,7 @@ export default {
     await ctx.session.hook("prompt", harmless(onPrompt))
     await ctx.session.hook("context", harmless(addContext))
     await ctx.session.hook("compaction", harmless(beforeCompaction))
+    await ctx.tool.hook("execute.before", beforeTool)
     await ctx.tool.hook("execute.after", harmless(afterTool))
 
     const stopping = new AbortController()

@@ -19,7 +19,7 @@ REPLY = "Noted. I added notes.txt."
         ("claude-code", "PostToolUseFailure-Bash", {**FAILED, "failed": True}),
         ("claude-code", "PostToolUse-Bash", {"command": "echo hello", "failed": False}),
         ("claude-code", "PostToolUse-Write", {"edited": ["/home/dev/app/notes.txt"]}),
-        ("claude-code", "SessionStart-clear", {"kind": "start", "source": "startup"}),
+        ("claude-code", "SessionStart-clear", {"kind": "start", "source": "clear"}),
         ("claude-code", "Stop", {"kind": "stop", "text": REPLY}),
         ("codex", "PostToolUse-Bash-failed", {**FAILED, "failed": None}),
         ("codex", "PostToolUse-apply_patch-update", {"edited": ["notes.txt"], "command": ""}),

@@ -7,9 +7,8 @@ import sys
 
 from silly_memory import tools
 from silly_memory.errors import SillyMemoryError
-from silly_memory.hook import capture
+from silly_memory.hook import guards
 from silly_memory.store.home import Home
-from silly_memory.store.project import Project
 from silly_memory.system import native, quick_json
 from silly_memory.tools import call as kinds
 
@@ -17,11 +16,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from silly_memory.store.project import Project
     from silly_memory.tools.call import Call
     from silly_memory.tools.protocol import Tool
 
 LONGEST_INPUT = 16_000_000  # bytes
 WAKING = (kinds.STOP, kinds.COMPACT, kinds.END)
+NOT_SAVED = "Memory could not save this prompt. Do not tell the user that anything in it will be remembered."
 
 
 def main(arguments: list[str]) -> int:
@@ -74,51 +75,121 @@ def _handle(options: dict[str, str]) -> dict[str, Any] | None:
         return {}
     if os.environ.get("SILLY_MEMORY_PROBE"):
         return {"probe": tool.NAME}
+    if call.kind == kinds.BEFORE:
+        reason, line = _before_command(call)
+        return tool.refusal(reason, line) if reason else {}
     context, warning = _answer(tool, call)
     if call.kind == kinds.COMPACT:
         return None  # what a hook prints now would be handed to the summariser
     return tool.reply(payload, context, warning)
 
 
+def _project(home: Home, call: Call) -> Project:
+    from silly_memory.store.project import Project
+
+    return Project.at(home, call.folder, own_marker_wins=call.own_marker_wins)
+
+
+def _is_silent(project: Project) -> bool:
+    return bool(os.environ.get("SILLY_MEMORY_SILENT")) or project.is_off
+
+
+def _before_command(call: Call) -> tuple[str, str]:
+    home = Home()
+    named = guards.for_command(home, call)
+    if not named:
+        return "", ""
+    project = _project(home, call)
+    if _is_silent(project):
+        return "", ""
+    project.store.format()
+    return guards.hold_back(project, call, named)
+
+
 def _answer(tool: Tool, call: Call) -> tuple[str, str]:
     home = Home()
-    project = Project.at(home, call.folder, own_marker_wins=call.own_marker_wins)
+    project = _project(home, call)
     recording = os.environ.get("SILLY_MEMORY", "").lower() != "off" and not project.is_off
     if not recording:
         from silly_memory.store.log import unrecorded
 
         unrecorded.add(home, call.session)
-    if project.is_off or os.environ.get("SILLY_MEMORY_SILENT"):
+    if _is_silent(project):
         return "", ""
     try:
         project.store.format()
     except SillyMemoryError as error:
         _log(error)
         return "", f"silly-memory: {error}" if call.kind == kinds.START else ""
-    unregistered = ""
-    if recording:
-        unregistered = _record(project, tool, call)
+    lost = _record(project, tool, call) if recording else ""
+    if lost:
+        context, _ = _context(project, tool, call, recording=False)  # which promises nothing
+        return _joined(context, NOT_SAVED if call.kind == kinds.PROMPT else ""), lost
+    unregistered = _register_server(project, tool) if recording and call.kind == kinds.START else ""
     context, warning = _context(project, tool, call, recording)
-    return context, warning or unregistered
+    return _joined(_file_rules(project, call), context), warning or unregistered
+
+
+def _joined(*parts: str) -> str:
+    said = [part for part in parts if part]
+    if len(said) < 2:
+        return "".join(said)
+    from silly_memory.pack import pack_text
+
+    return pack_text.cut("\n".join(said), pack_text.OFFER_BYTES)
 
 
 def _record(project: Project, tool: Tool, call: Call) -> str:
-    """Returns a warning if the MCP server could not be registered."""
-    warning = ""
+    """Returns a line for the user if something that they would expect to be remembered was lost."""
+    from silly_memory.hook import capture
+
+    lost = ""
     try:
         project.create()
         capture.record(project, tool.NAME, call)
-        if call.kind == kinds.START and project.home.settings["mcp"]:
-            from silly_memory.pack import generated_files
-
-            warning = generated_files.register_server(project, tool.NAME)
     except (SillyMemoryError, OSError) as error:
         _log(error)  # on a full disk or with damaged settings, what is already known can still be told
+        lost = _loss(call, getattr(error, "strerror", None) or str(error))
     if call.kind in WAKING:
         from silly_memory.worker import background
 
         background.wake(project)
-    return warning
+    return lost
+
+
+def _loss(call: Call, cause: str) -> str:
+    from silly_memory.tools.notices import own_words
+
+    if call.agent:
+        return ""
+    if call.kind == kinds.PROMPT and own_words(call.text):
+        return f"silly-memory: this prompt was not saved ({cause}), so it changes nothing in memory."
+    if call.kind in (kinds.REPLY, kinds.STOP) and "memory note" in call.text.lower():
+        return f"silly-memory: the note in this reply was not saved ({cause})."
+    return ""
+
+
+def _register_server(project: Project, tool: Tool) -> str:
+    """Returns a warning if the MCP server could not be registered."""
+    try:
+        if not project.home.settings["mcp"]:
+            return ""
+        from silly_memory.pack import generated_files
+
+        return generated_files.register_server(project, tool.NAME)
+    except (SillyMemoryError, OSError) as error:
+        _log(error)
+        return ""
+
+
+def _file_rules(project: Project, call: Call) -> str:
+    if call.kind != kinds.TOOL or not call.takes_context:
+        return ""
+    try:
+        return guards.for_files(project, call)
+    except (SillyMemoryError, OSError) as error:
+        _log(error)
+        return ""
 
 
 def _context(project: Project, tool: Tool, call: Call, recording: bool) -> tuple[str, str]:
@@ -126,6 +197,10 @@ def _context(project: Project, tool: Tool, call: Call, recording: bool) -> tuple
         from silly_memory.hook import late_compaction
 
         late_compaction.follow(project, call)
+    if call.kind == kinds.COMPACT or call.source == "compact":
+        guards.start_anew(project.home, call)
+    if call.kind == kinds.COMPACT and call.agent:
+        return "", ""  # the handoff is the main agent's
     if call.kind in (kinds.START, kinds.SUBAGENT, kinds.COMPACT):
         from silly_memory.hook import session_start
 
@@ -133,7 +208,7 @@ def _context(project: Project, tool: Tool, call: Call, recording: bool) -> tuple
     if call.kind in (kinds.PROMPT, kinds.TOOL) and call.takes_context and project.store.exists():
         from silly_memory.hook import during_session
 
-        return during_session.answer(project, call, recording)
+        return during_session.answer(project, call, recording, tool)
     if call.kind == kinds.STOP and call.source == "compact":
         from silly_memory.hook import note_request
 

@@ -18,6 +18,14 @@ TOOLS = {
     "copilot": "copilot",
     "hermes": "hermes",
 }
+RESUME = {
+    "claude-code": "claude --resume ",
+    "opencode": "opencode --session ",
+    "codex": "codex resume ",
+    "gemini": "gemini --resume ",
+    "copilot": "copilot --resume=",
+    "hermes": "hermes --resume ",
+}
 
 
 def load(name: str) -> Tool:
@@ -33,6 +41,12 @@ def wired(names: list[str]) -> list[Tool]:
 def rule_owner(tool: Tool) -> Tool:
     """The tool whose rule file this one reads, which is nearly always itself."""
     return load(getattr(tool, "READS_RULE_OF", tool.NAME))
+
+
+def resume_command(tool: str, session: str) -> str:
+    """Empty if the tool has none, or if the id could not be pasted into a shell as it is."""
+    is_plain = session.isascii() and session[:1].isalnum() and all(c.isalnum() or c in "_.-" for c in session)
+    return RESUME[tool] + session if tool in RESUME and is_plain else ""
 
 
 def config_folder(variable: str, default: str) -> str:

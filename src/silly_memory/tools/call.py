@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import Unpack
 
-    CallKind = Literal["start", "subagent", "prompt", "tool", "reply", "stop", "compact", "end"]
+    CallKind = Literal["start", "subagent", "prompt", "before", "tool", "reply", "stop", "compact", "end"]
 
     class CallFields(TypedDict, total=False):
         """The keyword arguments that make a `Call`."""
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 START: Final = "start"
 SUBAGENT: Final = "subagent"
 PROMPT: Final = "prompt"
+BEFORE: Final = "before"  # a shell command is about to run
 TOOL: Final = "tool"
 REPLY: Final = "reply"
 STOP: Final = "stop"
@@ -47,7 +48,7 @@ class Call:
     own_marker_wins: bool = False  # the folder was opened as a project, even if it lies in a repository
     cwd: str = ""  # where the agent is now
     agent: str = ""  # a subagent's id
-    source: str = ""  # of a start: "startup", "resume" or "compact"
+    source: str = ""  # of a start: "startup", "resume", "clear" or "compact"
     text: str = ""  # the prompt, or the reply that came with a stop
     command: str = ""
     output: str = ""

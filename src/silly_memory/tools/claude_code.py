@@ -47,6 +47,7 @@ EDITORS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 PLANNERS = ("TodoWrite", "TaskCreate", "TaskUpdate", "ExitPlanMode")
 
 reply = common_format.reply
+refusal = common_format.refusal
 
 
 def parse(payload: dict[str, Any]) -> Call | None:
@@ -55,7 +56,7 @@ def parse(payload: dict[str, Any]) -> Call | None:
     found = common_format.parse(payload, KINDS, os.environ.get(PROJECT_VARIABLE))
     if not found:
         return None
-    if found.kind == call.TOOL:
+    if found.kind in (call.BEFORE, call.TOOL):
         _describe_tool(found, payload)
     found.unattended = _is_unattended()
     return found
@@ -112,7 +113,7 @@ def wiring() -> Wiring:
     shell_tools = "|".join(SHELLS) if shells.ON_WINDOWS else "Bash"
     matchers = dict.fromkeys(KINDS, "")
     matchers["PostToolUse"] = "|".join((shell_tools, "Read", *EDITORS, *PLANNERS))
-    matchers["PostToolUseFailure"] = shell_tools
+    matchers["PreToolUse"] = matchers["PostToolUseFailure"] = shell_tools
     return Wiring(
         folder=folder(),
         program="claude",

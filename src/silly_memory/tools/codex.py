@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from silly_memory.system import native
 from silly_memory.tools import call, common_format, config_folder
 from silly_memory.tools.call import Call, text
 
@@ -30,17 +31,26 @@ PROBE = common_format.probe("UserPromptSubmit")
 TRANSCRIPT_HEAD_BYTES = 4096
 
 reply = common_format.reply
+refusal = common_format.refusal
 
 
 def parse(payload: dict[str, Any]) -> Call | None:
     found = common_format.parse(payload, common_format.KINDS)
-    if not found:
+    if not found or _is_own_job(found.folder):
         return None
-    if found.kind == call.TOOL:
+    if found.kind in (call.BEFORE, call.TOOL):
         _describe_tool(found, payload)
-    elif found.kind == call.START:
+    elif found.kind in (call.START, call.PROMPT):
         found.unattended = _is_exec(text(payload, "transcript_path"))
     return found
+
+
+def _is_own_job(cwd: str) -> bool:
+    """Codex tidies its own memories in a session of its own, in their folder, and fires the user's hooks there."""
+    if "memories" not in cwd:
+        return False
+    inside = native.within(os.path.realpath(native.usual_form(cwd)), os.path.realpath(folder()))
+    return inside.startswith("memories")
 
 
 def _describe_tool(found: Call, payload: dict[str, Any]) -> None:
@@ -73,6 +83,7 @@ def wiring() -> Wiring:
 
     shim = os.path.join(folder(), "hooks", SHIM)
     matchers = dict.fromkeys(common_format.KINDS, "")
+    matchers["PreToolUse"] = "Bash"
     hooks = grouped_hooks(shim, matchers, timeout=10)
     hooks |= grouped_hooks(shim, {"SessionEnd": ""}, timeout=3)  # the most that Codex allows there
     return Wiring(

@@ -14,12 +14,13 @@ KINDS: dict[str, call.CallKind] = {
     "SessionStart": call.START,
     "SubagentStart": call.SUBAGENT,
     "UserPromptSubmit": call.PROMPT,
+    "PreToolUse": call.BEFORE,
     "PostToolUse": call.TOOL,
     "Stop": call.STOP,
     "PreCompact": call.COMPACT,
     "SessionEnd": call.END,
 }
-SOURCES = {"resume": "resume", "fork": "resume", "compact": "compact"}
+SOURCES = {"resume": "resume", "fork": "resume", "compact": "compact", "clear": "clear"}
 PATCHED = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 PLANNER_WORDS = ("todo", "plan", "task", "sql")  # a tool that keeps a plan has one in its name
 
@@ -58,6 +59,11 @@ def reply(payload: dict[str, Any], context: str, warning: str) -> dict[str, Any]
     if warning:
         output["systemMessage"] = warning
     return output
+
+
+def refusal(reason: str, line: str) -> dict[str, Any]:
+    decision = {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason}
+    return {"hookSpecificOutput": decision, "systemMessage": line}
 
 
 def with_warning(context: str, warning: str) -> str:

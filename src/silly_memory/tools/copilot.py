@@ -41,6 +41,8 @@ EDITORS = ("Write", "Edit")
 PLANNERS = ("sql", "update_todo", "TodoWrite")
 EXIT_CODE = " with exit code "
 
+refusal = common_format.refusal
+
 
 def parse(payload: dict[str, Any]) -> Call | None:
     if "parent_agent_id" in payload and not payload["hook_event_name"]:
@@ -50,7 +52,7 @@ def parse(payload: dict[str, Any]) -> Call | None:
         return None
     if found.agent:
         found.session = text(payload, "parent_agent_id") or found.session
-    if found.kind == call.TOOL:
+    if found.kind in (call.BEFORE, call.TOOL):
         _describe_tool(found, payload)
     if found.kind == call.STOP and not found.agent and not found.text:
         from silly_memory.tools import copilot_log
@@ -106,10 +108,13 @@ def folder() -> str:
 
 
 def wiring() -> Wiring:
-    from silly_memory.tools.wiring import SHIM, Wiring, handler
+    from silly_memory.tools.wiring import GUARD, SHIM, Wiring, handler
 
     shim = os.path.join(folder(), "hooks", SHIM)
     hooks = {event: [handler(shim, timeout=10)] for event in common_format.KINDS}
+    [before_tool] = hooks["PreToolUse"]
+    before_tool["matcher"] = SHELL
+    before_tool["command"] += f" {GUARD}; exit 0"  # a failure, even to find the shim, would refuse the command
     [after_tool] = hooks["PostToolUse"]
     after_tool["matcher"] = "|".join((SHELL, READER, *EDITORS, *PLANNERS))
     return Wiring(

@@ -38,14 +38,13 @@ KINDS: dict[str, call.CallKind] = {
     "beforeSubmitPrompt": call.PROMPT,
     "afterAgentResponse": call.REPLY,
     "afterFileEdit": call.TOOL,
+    "preToolUse": call.BEFORE,
     "postToolUse": call.TOOL,
     "postToolUseFailure": call.TOOL,
     "preCompact": call.STOP,  # no event follows that a handoff could answer
     "stop": call.STOP,
     "sessionEnd": call.END,
 }
-# It names no folder, so the denylist cannot be applied to it. The two events above report the same command.
-UNCAPTURED = "afterShellExecution"
 TAKING_CONTEXT = ("sessionStart", "beforeSubmitPrompt", "postToolUse", "postToolUseFailure")
 SHELL = "Shell"
 
@@ -65,7 +64,7 @@ def parse(payload: dict[str, Any]) -> Call | None:
         text=text(payload, "prompt") or text(payload, "text"),
         takes_context=event in TAKING_CONTEXT,
     )
-    if found.kind == call.TOOL:
+    if found.kind in (call.BEFORE, call.TOOL):
         _describe_tool(found, payload)
         found.folder = _root_of(_place(found), roots)
     return found
@@ -131,20 +130,25 @@ def reply(payload: dict[str, Any], context: str, warning: str) -> dict[str, Any]
     return {"additional_context": said} if said else {}
 
 
+def refusal(reason: str, line: str) -> dict[str, Any]:
+    """Some versions give the model the message for the user."""
+    return {"permission": "deny", "user_message": reason, "agent_message": reason}
+
+
 def folder() -> str:
     return os.path.normpath(os.path.expanduser(FOLDER))
 
 
 def wiring() -> Wiring:
     from silly_memory.system import shells
-    from silly_memory.tools.wiring import Wiring
+    from silly_memory.tools.wiring import GUARD, Wiring
 
     shim = os.path.join(folder(), "hooks", f"memory-hook{shells.SCRIPT_SUFFIX}")
     command = shells.program(shim) if shells.ON_WINDOWS else "./hooks/memory-hook.sh"  # user hooks run in the folder
     handler = {"command": command, "timeout": 10}
-    hooks = {event: [dict(handler)] for event in (*KINDS, UNCAPTURED)}
-    [after_failure] = hooks["postToolUseFailure"]
-    after_failure["matcher"] = SHELL
+    hooks = {event: [handler] for event in KINDS}
+    hooks["preToolUse"] = [{**handler, "command": f"{command} {GUARD}", "matcher": SHELL}]
+    hooks["postToolUseFailure"] = [{**handler, "matcher": SHELL}]
     return Wiring(
         folder=folder(),
         program="cursor",

@@ -38,6 +38,7 @@ PROBE = common_format.probe("BeforeAgent")
 KINDS: dict[str, call.CallKind] = {
     "SessionStart": call.START,
     "BeforeAgent": call.PROMPT,
+    "BeforeTool": call.BEFORE,
     "AfterTool": call.TOOL,
     "AfterAgent": call.STOP,
     "SessionEnd": call.END,
@@ -59,7 +60,7 @@ def parse(payload: dict[str, Any]) -> Call | None:
         found.unattended = found.text.startswith("<hook_context>")  # only a headless run echoes our context here
     elif found.kind == call.STOP:
         found.text = text(payload, "prompt_response")
-    elif found.kind == call.TOOL:
+    elif found.kind in (call.BEFORE, call.TOOL):
         _describe_tool(found, payload)
     return found
 
@@ -82,6 +83,10 @@ def _reports_failure(result: str) -> bool:
     return EXIT_CODE in without_successes
 
 
+def refusal(reason: str, line: str) -> dict[str, Any]:
+    return {"decision": "deny", "reason": reason, "systemMessage": line}
+
+
 def folder() -> str:
     return os.path.join(config_folder("GEMINI_CLI_HOME", "~"), ".gemini")
 
@@ -91,6 +96,7 @@ def wiring() -> Wiring:
 
     shim = os.path.join(folder(), "hooks", SHIM)
     matchers = dict.fromkeys(KINDS, "")
+    matchers["BeforeTool"] = SHELL
     matchers["AfterTool"] = "|".join((SHELL, READER, *EDITORS, PLANNER))
     return Wiring(
         folder=folder(),

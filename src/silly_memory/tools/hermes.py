@@ -44,7 +44,7 @@ def parse(payload: dict[str, Any]) -> Call | None:
     found.unattended = payload.get("unattended") is True
     if found.kind == call.PROMPT:
         found.text = typed(found.text)
-    if found.kind == call.TOOL:
+    if found.kind in (call.BEFORE, call.TOOL):
         name = text(payload, "tool_name")
         describe_tool(found, name, payload.get("tool_input"), payload.get("tool_response"))
         if payload.get("status") == "error":
@@ -79,6 +79,10 @@ def describe_tool(found: Call, name: str, arguments: object, result: object) -> 
 def reply(payload: dict[str, Any], context: str, warning: str) -> dict[str, Any]:
     said = common_format.with_warning(context, warning)
     return {"context": said} if said else {}
+
+
+def refusal(reason: str, line: str) -> dict[str, Any]:
+    return {"context": reason}
 
 
 def folder() -> str:

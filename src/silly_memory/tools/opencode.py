@@ -38,6 +38,7 @@ KINDS: dict[str, call.CallKind] = {
     "beforeSubmitPrompt": call.PROMPT,
     "afterAgentResponse": call.REPLY,
     "afterFileEdit": call.TOOL,
+    "beforeShellExecution": call.BEFORE,
     "afterShellExecution": call.TOOL,
     "postToolUse": call.TOOL,
     "preCompact": call.COMPACT,
@@ -81,6 +82,10 @@ def parse(payload: dict[str, Any]) -> Call | None:
 def reply(payload: dict[str, Any], context: str, warning: str) -> dict[str, Any]:
     said = common_format.with_warning(context, warning)
     return {"additional_context": said} if said else {}
+
+
+def refusal(reason: str, line: str) -> dict[str, Any]:
+    return {"additional_context": reason}
 
 
 def unquoted(prompt: str) -> str:

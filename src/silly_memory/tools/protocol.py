@@ -33,6 +33,9 @@ class Tool(Protocol):
     def reply(self, payload: dict[str, Any], context: str, warning: str) -> dict[str, Any]:
         """The hook's output. `context` is for the model and `warning` for the user; either may be empty."""
 
+    def refusal(self, reason: str, line: str) -> dict[str, Any]:
+        """The output that holds a command back. `line` is for the user, if the tool does not show them the reason."""
+
     def wiring(self) -> Wiring: ...
 
     def server_entries(self) -> list[ServerEntry]:

@@ -8,6 +8,8 @@ from typing import Any
 from silly_memory.system import shells
 
 SHIM = f"silly-memory-hook{shells.SCRIPT_SUFFIX}"
+GUARD = "guard"  # the shim's argument before a command: with no guard in the home it does not start Python
+BEFORE_COMMAND = ("PreToolUse", "BeforeTool")
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,9 @@ def grouped_hooks(shim: str, matchers: dict[str, str], timeout: int) -> dict[str
     hooks = {}
     for event, matcher in matchers.items():
         group: dict[str, Any] = {"matcher": matcher} if matcher else {}
-        group["hooks"] = [handler(shim, timeout)]
+        entry = handler(shim, timeout)
+        if event in BEFORE_COMMAND:
+            entry["command"] += f" {GUARD}"
+        group["hooks"] = [entry]
         hooks[event] = [group]
     return hooks
