@@ -9,6 +9,7 @@ from silly_memory.actions.changing import team_file
 from silly_memory.actions.changing.change_text import tally
 from silly_memory.cli import shared
 from silly_memory.errors import SillyMemoryError, UsageError
+from silly_memory.recall.hit_text import printable
 from silly_memory.system import git
 from silly_memory.transfer import linking, sync
 
@@ -48,17 +49,19 @@ def _decision(error: SillyMemoryError) -> str:
 
 
 def share_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="a fact's id, from `memory list`")
+    meaning = "each a fact's id, from `memory list`; with none, renew the lines that you have since corrected"
+    parser.add_argument("ids", nargs="*", metavar="ID", help=meaning)
     shared.report_options(parser)
 
 
 def run_share(args: argparse.Namespace) -> None:
-    result = team_file.share(shared.project(args), args.id)
-    if result["added"]:
-        text = f"Added to {result['file']}; commit it to share it: {result['text']}"
+    result = team_file.share(shared.project(args), args.ids)
+    lines = [printable(f"{row['change']} [{row['id']}] {row['text']}") for row in result["changes"]]
+    if any(row["change"] != "unchanged" for row in result["changes"]):
+        lines.append(f"Commit {result['file']} to share it.")
     else:
-        text = f"Already in {result['file']}: {result['text']}"
-    shared.report(args, result, text)
+        lines.append(f"Nothing to change in {result['file']}.")
+    shared.report(args, result, "\n".join(lines))
 
 
 def link_options(parser: argparse.ArgumentParser) -> None:

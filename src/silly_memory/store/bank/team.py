@@ -6,13 +6,18 @@ import os
 
 from silly_memory.errors import SillyMemoryError
 from silly_memory.store.bank import layout
-from silly_memory.store.fact import Fact, derive_id, key
+from silly_memory.store.fact import HABIT, RULE, Fact, day, derive_id, identity, key
 from silly_memory.store.home import Store
 from silly_memory.store.project import inside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Final
+
+    from silly_memory.store.bank.document import Document
+    from silly_memory.store.bank.outline import Entry
+    from silly_memory.store.index.fact_index import FactIndex
 
 FILE = "TEAM-MEMORY.md"
 SCOPE: Final = "team"
@@ -20,46 +25,51 @@ LARGEST_KB = 64
 LARGEST = LARGEST_KB * 1024
 MOST_FACTS = 200
 SCORE = 0.6
-HEADING = "# Team memory\n\nFacts that silly-memory shows to the coding agents of everyone who works here.\n\n"
 
 
 def facts(root: str) -> list[Fact]:
-    """The file's open facts. One that is a link, too large or not text holds none."""
+    """The file's facts that are open and have not ended. One that is a link, too large or not text holds none."""
     if not os.path.isfile(os.path.join(root, FILE)):
         return []
     try:
-        return _read(root)[:MOST_FACTS]
+        found = {line.id: line for line, _ in entries(opened(root))}
     except (OSError, SillyMemoryError):
         return []
+    return [line for line in found.values() if line.status == "active" and not line.has_ended()][:MOST_FACTS]
 
 
-def share(root: str, fact: Fact) -> bool:
-    """Put `fact` in the file, and say whether it was missing."""
-    from silly_memory.privacy.inert import inert, inert_lines
-    from silly_memory.store.bank import lines
-    from silly_memory.system.text_file import TextFile
-
-    known = _read(root)
-    known_texts = {key(inert(other.text)) for other in known}
-    if key(inert(fact.text)) in known_texts:
-        return False
-    file = TextFile(os.path.join(root, FILE))
-    text = file.text or HEADING
-    shared = fact.copy_with(file=FILE, text=inert(fact.text), detail=inert_lines(fact.detail))
-    bullet, *detail = lines.render(lines.normal(shared))
-    # An id in the file would name the sharer's own copy; readers derive one from the text.
-    added = [bullet.removesuffix(f" ^{fact.id}"), *detail, ""]
-    if not text.endswith("\n"):
-        text += file.newline
-    text += file.newline.join(added)
-    if len(known) >= MOST_FACTS or len(text.encode()) > LARGEST:
-        raise SillyMemoryError(f"{file.path} is full ({MOST_FACTS} facts or {LARGEST_KB} KB); remove some lines first")
-    return file.write(text)
+def standing(shared: list[Fact], own: Sequence[FactIndex]) -> list[Fact]:
+    """Those of the file's facts that the user has not corrected, archived or deleted in their `own` memory."""
+    deleted = deleted_ids(shared, own)
+    return [line for line in shared if line.id not in deleted and not outdated_copy(line, own)]
 
 
-def _read(root: str) -> list[Fact]:
+def outdated_copy(line: Fact, own: Sequence[FactIndex]) -> Fact | None:
+    """The user's own copy of a line, if it was retired or reworded since the line was written."""
+    unescaped = line.text.replace("\\@", "@").replace("&lt;", "<").removeprefix("\\")  # as it was before `inert`
+    copies = [copy for index in own for text in {line.text, unescaped} for copy in index.with_text(text)]
+    copies = [copy for copy in copies if copy.folder == line.folder and copy.status != "candidate" and not copy.source]
+    if any(copy.status == "active" for copy in copies):
+        return None
+    for index in own:
+        reworded = index.get(derive_id(index.store.scope, line.text))  # by hand, which keeps no earlier wording
+        if reworded and key(reworded.text) != key(line.text) and reworded.folder == line.folder:
+            copies.append(reworded)
+    return next((copy for copy in copies if line.date <= day(copy.changed)), None)
+
+
+def deleted_ids(shared: list[Fact], own: Sequence[FactIndex]) -> set[str]:
+    if not shared:
+        return set()
+    from silly_memory.store.bank.tombstones import Tombstone
+
+    days = {stone.fingerprint: day(stone.at) for index in own for stone in index.tombstones()}
+    deleted_on = {line: days.get(Tombstone.of(line.text).fingerprint) for line in shared if days}
+    return {line.id for line, date in deleted_on.items() if date and line.date <= date}
+
+
+def opened(root: str) -> Document:
     from silly_memory.store.bank.document import Document
-    from silly_memory.store.bank.scan import dated
 
     path = inside(os.path.realpath(root), FILE)
     if not path:
@@ -68,13 +78,27 @@ def _read(root: str) -> list[Fact]:
         raise SillyMemoryError(f"{path} is larger than {LARGEST_KB} KB; shorten it")
     document = Document(Store(root), FILE)
     document.file = f"{layout.BANK}/{FILE}"  # its lines mean what they would in a bank
-    found = {}
+    return document
+
+
+def entries(document: Document) -> list[tuple[Fact, Entry]]:
+    from silly_memory.store.bank.scan import dated
+
+    found = []
     for entry in document.entries():
-        if entry.in_code:
-            continue
-        said = dated(entry.fact.date, os.path.getmtime(path))
-        fact_id = derive_id(SCOPE, entry.fact.text)
-        found[fact_id] = entry.fact.copy_with(
-            id=fact_id, file=FILE, scope=SCOPE, origin=SCOPE, score=SCORE, created=said, touched=said
-        )
-    return [fact for fact in found.values() if fact.status == "active"]
+        if not entry.in_code:
+            said = dated(entry.fact.date, os.path.getmtime(document.path))
+            found.append((as_shared(entry.fact).copy_with(created=said, touched=said), entry))
+    return found
+
+
+def as_shared(fact: Fact) -> Fact:
+    """It keeps its folder and its end date, but is never a rule or a guard. Its id comes from its words."""
+    from silly_memory.store.bank import lines
+
+    tags = " ".join(tag for tag in fact.tags.split() if tag.lower() not in (RULE, HABIT))
+    tail = fact.tail
+    if fact.mark("before") or fact.branch:
+        tail = lines.with_fields(fact, before=None, branch=None)
+    fact_id = derive_id(SCOPE, " in ".join(identity(fact.copy_with(kind="fact"))))
+    return fact.copy_with(id=fact_id, tags=tags, tail=tail, file=FILE, scope=SCOPE, origin=SCOPE, score=SCORE)
