@@ -67,7 +67,7 @@ class Material:
         self.indexes = indexes
         self.command = shells.program(project.home.command)
         self.counts = [index.counts() for index in indexes]
-        self.ranked = _ranked([*self._best(), *team.facts(project.root)])
+        self.ranked = _ranked([*self._best(), *team.standing(team.facts(project.root), indexes)])
         self.tasks = []
         for index in indexes:
             self.tasks += tasks.matching(index)

@@ -7,7 +7,7 @@ import time
 
 from silly_memory import tools
 from silly_memory.errors import SillyMemoryError
-from silly_memory.pack import builder, generated_files, handoff, published
+from silly_memory.pack import builder, generated_files, guard_list, handoff, published
 from silly_memory.pack.instructions import Instructions
 from silly_memory.pack.pack_text import ids
 from silly_memory.pack.published import ANY_TOOL, Published
@@ -52,6 +52,7 @@ def _others_with_rules(project: Project) -> list[Project]:
 
 def publish_here(project: Project, *, spare: str = "", wait: float = LOCK_SECONDS) -> None:
     """The rule of the tool named in `spare` is left as it is."""
+    guard_list.update(project)
     if not project.store.exists():
         return
     project.store.format()

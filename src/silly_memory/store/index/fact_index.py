@@ -108,6 +108,17 @@ class FactIndex:
         order = "ORDER BY pinned DESC, score DESC, touched DESC"
         return self._select(f"WHERE status = 'active' AND kind = ? {order} LIMIT ?", [kind, limit])
 
+    def marked(self) -> list[Fact]:
+        """Active facts that have marks or a task's fields."""
+        return self._select("WHERE status = 'active' AND tail != '' ORDER BY n")
+
+    def guards(self) -> list[Fact]:
+        return [fact for fact in self.marked() if fact.before]
+
+    def rules(self) -> list[Fact]:
+        may_be_one = "(tags LIKE '%rule%' OR tail LIKE '%before%')"
+        return [fact for fact in self._select(f"WHERE status = 'active' AND {may_be_one} ORDER BY n") if fact.is_rule]
+
     def replaced_by(self, fact_id: str) -> list[Fact]:
         return self._select("WHERE status = 'replaced' AND replaced_by = ?", [fact_id])
 
