@@ -1,12 +1,14 @@
 """Filling a project's stores, and asking them."""
 
 import time
+from pathlib import Path
 
 from silly_memory.recall.find import find
 from silly_memory.store.bank.bank import Bank
 from silly_memory.store.fact import Fact, day
 from silly_memory.store.log import events
 from silly_memory.system import files, jsonl
+from tests.support import git
 
 
 def remember(store, *texts, **fields):
@@ -34,3 +36,12 @@ def notices(project, query, **options):
     said = []
     find(project, query, notice=said.append, **options)
     return " ".join(said)
+
+
+def commit(project, message, *paths):
+    for path in paths:
+        file = Path(project.root, path)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(f"{time.time_ns()}\n")
+    git(project.root, "add", "-f", *paths)
+    git(project.root, "commit", "-qm", message)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 
-from silly_memory.recall.related import related
+from silly_memory.recall.related import is_known, related
+from silly_memory.store.index import forms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,30 +17,32 @@ MOST_TERMS = 48
 USUAL_TERMS = 5
 SATURATION = 1.2  # BM25's usual k1
 LENGTH_EFFECT = 0.75  # and its usual b
+OTHER_FORM = 0.8  # the worth of `Rechnungen` for `Rechnung`
 
 
 class Query:
     def __init__(self, terms: Iterable[str], searches: Sequence[Search]) -> None:
         self.terms = list(dict.fromkeys(terms))[:MOST_TERMS]
         self.size = sum(search.size() for search in searches)
-        counted = [search.frequencies(self.terms) for search in searches]
-        self.rows: list[int] = []  # for each term, how many texts hold it
+        counts = _counts(self.terms, searches)
+        self.worths = [{**dict.fromkeys(others, OTHER_FORM), term: 1.0} for term, others in _forms(counts, searches)]
+        counts.update(_counts(self.stand_ins(), searches))
+        self.rows: list[int] = []  # for each term, how many texts hold it in any form
         rarities = []
-        for term in self.terms:
-            holding = sum(counts[term] for counts in counted)
+        for worths in self.worths:
+            holding = sum(counts[form] for form in worths)
             rows = min(self.size, holding)
             self.rows.append(rows)
             rarities.append(math.log((self.size + 1) / (rows + 0.5)))
         total_rarity = sum(rarities)
         self.weights = [rarity / total_rarity for rarity in rarities]
-        self.worths = [{term: 1.0} for term in self.terms]
 
     def widen(self) -> None:
         """Let related words stand in for the query's own."""
-        self.worths = [{**related(term), term: 1.0} for term in self.terms]
+        self.worths = [{**related(term), **worths} for term, worths in zip(self.terms, self.worths)]
 
     def stand_ins(self) -> list[str]:
-        """The related words; none until the query is widened."""
+        """The terms' other forms, and related words once the query is widened."""
         found: dict[str, float] = {}
         for worths in self.worths:
             found.update(worths)
@@ -83,6 +86,19 @@ class Query:
             elif found:
                 words.append(f"{term}~{found}")
         return words
+
+
+def _counts(terms: Sequence[str], searches: Sequence[Search]) -> dict[str, int]:
+    counted = [search.frequencies(terms) for search in searches]
+    return {term: sum(counts[term] for counts in counted) for term in terms}
+
+
+def _forms(counts: dict[str, int], searches: Sequence[Search]) -> list[tuple[str, list[str]]]:
+    """Each term with its other forms. English has its stemmer, so two English words are never forms of each other."""
+    found = forms.of([term for term, count in counts.items() if not (count and is_known(term))], searches)
+    return [
+        (term, [form for form in found.get(term, ()) if not (is_known(term) and is_known(form))]) for term in counts
+    ]
 
 
 def saturated(count: int, relative_length: float, length_effect: float = LENGTH_EFFECT) -> float:

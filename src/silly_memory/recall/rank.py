@@ -35,7 +35,7 @@ REMOTE = 0.2  # when even the best fact's meaning is below this, and no word mat
 
 def facts(home: Home, indexes: Sequence[FactIndex], query: Query, request: RecallRequest) -> list[Ranked]:
     """Unless a fact holds every word, this widens the query and runs the model."""
-    found = _holding(query.terms, indexes, request)
+    found = _holding([*query.terms, *query.stand_ins()], indexes, request)
     has_full_match = any(query.is_met_by(held) for _, held in found.values())
     is_settled = request.mode == "hybrid" and has_full_match
     meaning = None

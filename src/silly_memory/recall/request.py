@@ -71,7 +71,7 @@ class RecallRequest:
     @property
     def is_literal(self) -> bool:
         """Stop words, punctuation and one unspaced character are no terms, and can be found only as they stand."""
-        is_one_character = len(self.text) == 1 and self.text >= terms.UNSPACED
+        is_one_character = len(self.text) == 1 and terms.is_unspaced(self.text)
         return self.mode == "exact" or not self.terms or is_one_character
 
     def in_period(self) -> Filter | None:

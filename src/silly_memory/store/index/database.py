@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sqlite3
 from _thread import _local  # `threading` would slow the prompt hook
 
 from silly_memory.errors import BusyError, SillyMemoryError
@@ -11,10 +10,13 @@ from silly_memory.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import sqlite3
     from collections.abc import Callable, Iterable, Sequence
     from typing import Any, TypeVar
 
     Result = TypeVar("Result")
+else:
+    import _sqlite3 as sqlite3  # the package around it loads `datetime` and more, which a hook has no time for
 
 IN_MEMORY = ":memory:"
 # SQLite's words for a file that is damaged, or that needs a module which this SQLite lacks.
@@ -40,6 +42,10 @@ this_thread = _ThreadState()
 def plain(text: str) -> str:
     """Text in one case and spacing, also as an SQL function: SQLite's own `lower` knows only ASCII."""
     return " ".join(text.casefold().split())
+
+
+def marks(values: Sequence[object]) -> str:
+    return ", ".join("?" * len(values))
 
 
 class Database:

@@ -7,14 +7,13 @@ from __future__ import annotations
 
 import math
 import os
-import sqlite3
+
+from silly_memory.store.index.database import IN_MEMORY, Database
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
-
-    from silly_memory.store.index.database import Database
 
 MOST_RANKED = 2000  # FTS5 scores every row that it is asked to rank
 BY_RANK = "rank"
@@ -49,8 +48,8 @@ def wants_fts() -> bool:
 
 def schema(table: str) -> list[str]:
     """The FTS5 table and its triggers, where this SQLite has the module."""
-    probe = sqlite3.connect(":memory:")
-    (available,) = probe.execute("SELECT sqlite_compileoption_used('ENABLE_FTS5')").fetchone()
+    probe = Database(IN_MEMORY, version=0, wait=0)
+    (available,) = probe.row("SELECT sqlite_compileoption_used('ENABLE_FTS5')")
     probe.close()
     if not (available and wants_fts()):
         return []
@@ -82,6 +81,12 @@ class Search:
             return False
         sql = "SELECT 1 FROM sqlite_master WHERE name = ? AND sqlite_compileoption_used('ENABLE_FTS5')"
         return bool(self.database.rows(sql, [f"{self.table}_fts"]))
+
+    def forget_removed(self) -> None:
+        """FTS5 keeps a removed row's terms until its segments are merged."""
+        fts = f"{self.table}_fts"
+        if self.database.rows("SELECT 1 FROM sqlite_master WHERE name = ?", [fts]):
+            self.database.rows(f"INSERT INTO {fts} ({fts}) VALUES ('optimize')")
 
     def size(self) -> int:
         (count,) = self.database.row(f"SELECT count(*) FROM {self.table}")

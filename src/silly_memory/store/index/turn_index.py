@@ -1,4 +1,4 @@
-"""The derived index of one project's past prompts and replies."""
+"""The derived index of one project's history: prompts, replies, commit messages, commands and edited files."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import time
 from silly_memory.errors import BusyError
 from silly_memory.store.home import LOCK_SECONDS, Store
 from silly_memory.store.index import search, terms
-from silly_memory.store.index.database import IN_MEMORY, DamagedIndexError, Database
+from silly_memory.store.index.database import IN_MEMORY, DamagedIndexError, Database, marks
 from silly_memory.store.index.search import Filter, Search
 from silly_memory.store.log import events
 from silly_memory.system import Lock, files
@@ -21,15 +21,24 @@ if TYPE_CHECKING:
 
 
 FILE = "history.sqlite"
-VERSION = 2000 + terms.VERSION
+VERSION = 3000 + terms.VERSION
 COLUMNS = "n, id, at, speaker, text, tool, session, ref, terms"
 ROLES = ("user", "assistant")
+COMMIT = "commit"  # the speaker of a commit message, whose session is its hash
+COMMAND = "command"  # and of a command with its error text
+SEARCHED = ("turns", "commands")  # apart, so that commands are no one's neighbours and make no word common
+TABLES = {"prompt": "turns", "reply": "turns", "commit": "turns", "command": "commands"}  # by the kind of event
+SEARCHED_OF_COMMAND = 400  # characters; a longer one is mostly a script or a file's content
+MOST_VALUES = 500  # in one statement
+TIPS = "commits read"  # the name under which the index notes how far git's history has been read
+_FIELDS = "n INTEGER PRIMARY KEY, id UNIQUE, at, speaker, tool, session, ref, part, branch, unattended, terms, text"
 SCHEMA = (
-    "CREATE TABLE turns (n INTEGER PRIMARY KEY, id, at, speaker, text, tool, session, ref, part, terms)",
-    "CREATE UNIQUE INDEX turns_by_id ON turns (id)",
+    *(f"CREATE TABLE {table} ({_FIELDS})" for table in SEARCHED),
+    *(f"CREATE INDEX {table}_by_part ON {table} (part)" for table in SEARCHED),
     "CREATE INDEX turns_by_session ON turns (session, at, n)",
-    "CREATE INDEX turns_by_part ON turns (part)",
-    "CREATE TABLE parts (name PRIMARY KEY, inode, length)",
+    "CREATE INDEX turns_by_speaker ON turns (speaker, at)",
+    "CREATE TABLE files (session, path, part, edits, PRIMARY KEY (session, path, part)) WITHOUT ROWID",
+    "CREATE TABLE parts (name PRIMARY KEY, inode, length, signature)",
 )
 
 
@@ -51,7 +60,7 @@ class Turn:
 def speaker_of(event: Event) -> str:
     if speaker := event.get("speaker"):
         return str(speaker)
-    return "user" if event["kind"] == "prompt" else "assistant"
+    return {"prompt": "user", "reply": "assistant"}.get(event["kind"], event["kind"])
 
 
 def _where(only: Filter | None) -> tuple[str, list[object]]:
@@ -68,6 +77,7 @@ class TurnIndex:
         self.wait = wait
         self.database = Database(store.file(FILE), VERSION, wait)
         self.search = Search(self.database, "turns")
+        self.commands = Search(self.database, "commands")
 
     def read(self) -> TurnIndex:
         """Catch up with the filed events. Where the home is read-only, a missing index is built in memory."""
@@ -99,8 +109,23 @@ class TurnIndex:
             if os.path.exists(self.database.path):
                 self._build()
 
+    def purge(self) -> None:
+        """After the log was rewritten: replace the rows that changed, and leave no trace of them in the file."""
+        with self.lock():
+            if not os.path.exists(self.database.path):
+                return
+            try:
+                if not self.database.is_built():
+                    self._build()  # another version's rows
+                self._update(trusts_inodes=False)
+                for table in SEARCHED:
+                    Search(self.database, table).forget_removed()
+                self.database.rows("VACUUM")
+            except DamagedIndexError:
+                pass  # the file has been dropped
+
     def _build(self) -> None:
-        self.database.build([*SCHEMA, *search.schema("turns")])
+        self.database.build([*SCHEMA, *search.schema("turns"), *search.schema("commands")])
 
     def _truth(self) -> str:
         return " ".join(map(files.signature, events.days(self.store)))
@@ -111,32 +136,44 @@ class TurnIndex:
         except DamagedIndexError:
             return False
 
-    def _update(self) -> None:
+    def _update(self, trusts_inodes: bool = True) -> None:
+        """A part that has only grown is followed. A rewritten one may have its old inode again, and be no shorter."""
         if not self.database.is_built():
             self._build()
         truth = self._truth()
-        on_disk = {os.path.basename(path): os.stat(path) for path in events.days(self.store)}
-        indexed_lengths = {}
-        for part, inode, length in self.database.rows("SELECT * FROM parts"):
-            status = on_disk.get(part)
-            if status and status.st_ino == inode and status.st_size >= length:
-                indexed_lengths[part] = length
+        on_disk = {os.path.basename(path): path for path in events.days(self.store)}
+        unread = dict.fromkeys(on_disk, 0)  # from this offset
+        for part, inode, length, signature in self.database.rows("SELECT * FROM parts"):
+            path = on_disk.get(part)
+            if not path:
+                self._remove_changed(part, [])
+            elif signature == files.signature(path):
+                del unread[part]
+            elif trusts_inodes and os.stat(path).st_ino == inode and files.size(path) >= length:
+                unread[part] = length
             else:
-                self._forget(part)
-        for part, status in on_disk.items():
-            offset = indexed_lengths.get(part, 0)
-            if status.st_size > offset:
-                self._follow(part, status.st_ino, offset)
+                self._remove_changed(part, events.read(path))
+        for part, offset in unread.items():
+            self._follow(part, on_disk[part], offset)
         self.database.set_meta("truth", truth)
 
-    def _forget(self, part: str) -> None:
+    def _remove_changed(self, part: str, happened: list[Event]) -> None:
+        """Keep only the rows of a part that still read as they did. The part then counts as unread."""
+        standing = {(event["id"], event["session"], _text(event)) for event in happened}
+
         def delete_rows() -> None:
-            self.database.run("DELETE FROM turns WHERE part = ?", [(part,)])
+            for table in SEARCHED:
+                rows = self.database.rows(f"SELECT n, speaker, id, session, text FROM {table} WHERE part = ?", [part])
+                gone = {n: speaker for n, speaker, *said in rows if tuple(said) not in standing}
+                self.database.run(f"DELETE FROM {table} WHERE n = ?", [(n,) for n in gone])
+                if COMMIT in gone.values():
+                    self.database.set_meta(TIPS, "")  # one that expired is to be read again
+            self.database.run("DELETE FROM files WHERE part = ?", [(part,)])
             self.database.run("DELETE FROM parts WHERE name = ?", [(part,)])
 
         self.database.transaction(delete_rows)
 
-    def _follow(self, part: str, inode: int, offset: int) -> None:
+    def _follow(self, part: str, path: str, offset: int) -> None:
         """Index a part from `offset`, in batches that each leave the index whole."""
 
         def index_batch() -> bool:
@@ -145,23 +182,43 @@ class TurnIndex:
             unfinished = b""
             if lines and not lines[-1].endswith(b"\n"):
                 unfinished = lines.pop()
-            rows = (_row(event, part) for event in events.parse(lines) if event["kind"] in events.TURNS)
-            self.database.run("INSERT OR IGNORE INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
-            length = file.tell() - len(unfinished)
-            self.database.run("INSERT OR REPLACE INTO parts VALUES (?, ?, ?)", [(part, inode, length)])
-            return bool(lines) and not unfinished
+            self._add(events.parse(lines), part)
+            may_go_on = bool(lines) and not unfinished
+            state = (part, inode, file.tell() - len(unfinished), "" if may_go_on else signature)
+            self.database.run("INSERT OR REPLACE INTO parts VALUES (?, ?, ?, ?)", [state])
+            return may_go_on
 
-        with open(self.store.file("events", part), "rb") as file:
+        signature = files.signature(path)
+        with open(path, "rb") as file:
+            inode = os.stat(path).st_ino
             file.seek(offset)
             while self.database.transaction(index_batch):
                 pass
 
-    def _select(self, rest: str, values: Sequence[object]) -> list[Turn]:
-        rows = self.database.rows(f"SELECT {COLUMNS} FROM turns {rest}", values)
+    def _add(self, happened: list[Event], part: str) -> None:
+        for table in SEARCHED:
+            own = [event for event in happened if TABLES.get(event["kind"]) == table]
+            known = self.known([event["id"] for event in own], table)
+            rows = (_row(event, part) for event in own if event["id"] not in known)
+            self.database.run(f"INSERT OR IGNORE INTO {table} VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        edited = [(event["session"], path, part) for event in happened for path in _paths(event)]
+        self.database.run("INSERT OR IGNORE INTO files VALUES (?, ?, ?, 0)", edited)
+        self.database.run("UPDATE files SET edits = edits + 1 WHERE (session, path, part) = (?, ?, ?)", edited)
+
+    def known(self, ids: Sequence[str], table: str = "turns") -> set[str]:
+        found = set()
+        for start in range(0, len(ids), MOST_VALUES):
+            batch = ids[start : start + MOST_VALUES]
+            rows = self.database.rows(f"SELECT id FROM {table} WHERE id IN ({marks(batch)})", batch)
+            found.update(turn_id for (turn_id,) in rows)
+        return found
+
+    def _select(self, rest: str, values: Sequence[object], table: str = "turns") -> list[Turn]:
+        rows = self.database.rows(f"SELECT {COLUMNS} FROM {table} {rest}", values)
         return [Turn(*row) for row in rows]
 
     def get(self, turn_id: str) -> Turn | None:
-        found = self._select("WHERE id = ?", [turn_id])
+        found = self._select("WHERE id = ?", [turn_id]) or self._select("WHERE id = ?", [turn_id], "commands")
         return found[0] if found else None
 
     def around(self, turn: Turn, each_side: int) -> list[Turn]:
@@ -171,9 +228,20 @@ class TurnIndex:
         after = self._select("WHERE session = ? AND (at, n) > (?, ?) ORDER BY at, n LIMIT ?", values)
         return [*reversed(before), turn, *after]
 
+    def of_session(self, session: str) -> list[Turn]:
+        return self._select("WHERE session = ? ORDER BY at, n", [session])
+
+    def files(self, session: str) -> list[str]:
+        """Those that a session edited, the most often edited first, or that a commit touched."""
+        sql = "SELECT path FROM files WHERE session = ? GROUP BY path ORDER BY sum(edits) DESC, path"
+        return [path for (path,) in self.database.rows(sql, [session])]
+
     def matching(self, words: Sequence[str], limit: int, only: Filter | None = None) -> list[Turn]:
-        where, values = _where(only)
-        rows = self.search.matching(COLUMNS, words, where, values, limit)
+        rows = self.search.matching(COLUMNS, words, *_where(only), limit)
+        return [Turn(*row) for row in rows]
+
+    def matching_commands(self, words: Sequence[str], limit: int, only: Filter | None = None) -> list[Turn]:
+        rows = self.commands.matching(COLUMNS, words, *_where(only), limit)
         return [Turn(*row) for row in rows]
 
     def latest(self, limit: int, only: Filter | None = None) -> list[Turn]:
@@ -182,16 +250,31 @@ class TurnIndex:
 
     def containing(self, text: str, limit: int, only: Filter | None = None) -> list[Turn]:
         where, values = _where(only)
-        test = "instr(plain(text), plain(?))"
-        return self._select(f"WHERE {where} AND {test} ORDER BY at DESC LIMIT ?", [*values, text, limit])
+        rest = f"WHERE {where} AND instr(plain(text), plain(?)) ORDER BY at DESC LIMIT ?"
+        return [turn for table in SEARCHED for turn in self._select(rest, [*values, text, limit], table)]
+
+
+def _text(event: Event) -> str:
+    if event["kind"] == "command":
+        return f"$ {event.get('command', '')}\n{event.get('output', '')}".rstrip()
+    return event.get("text", "")
+
+
+def _paths(event: Event) -> list[str]:
+    if event["kind"] == "edit" and event.get("path"):
+        return [event["path"]]
+    listed = event.get("paths")
+    return [path for path in listed if isinstance(path, str)] if isinstance(listed, list) else []
 
 
 def _row(event: Event, part: str) -> list[object]:
-    text = event.get("text", "")
+    text = searched = _text(event)
     speaker = speaker_of(event)
-    name = "" if speaker in ROLES else speaker
-    local_time = time.localtime(event["at"])
-    date = time.strftime("%d %B %Y", local_time).lstrip("0")
-    searched = terms.of(f"{name} {text} {date}")
+    if event["kind"] == "command":
+        searched = f"{event.get('output', '')} {event.get('command', '')[:SEARCHED_OF_COMMAND]}"
+    elif speaker not in (*ROLES, COMMIT):
+        searched = f"{speaker} {text}"
+    date = time.strftime("%d %B %Y", time.localtime(event["at"])).lstrip("0")
     origin = [event["tool"], event["session"], event.get("ref", ""), part]
-    return [event["id"], event["at"], speaker, text, *origin, search.padded(searched)]
+    setting = [str(event.get("branch") or ""), bool(event.get("unattended"))]
+    return [event["id"], event["at"], speaker, *origin, *setting, search.padded(terms.of(f"{searched} {date}")), text]

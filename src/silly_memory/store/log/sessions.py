@@ -56,8 +56,9 @@ def oldest_first(sessions: Iterable[Record]) -> list[Record]:
 
 
 def save(store: Store, sessions: list[Record]) -> None:
-    newest = oldest_first(sessions)[-KEPT:]
-    files.write(store.file(FILE), jsonl.dump(newest), durable=False)
+    """Where there are too many, scripted runs are the first to go."""
+    by_worth = sorted(oldest_first(sessions), key=lambda session: session.get("run_by") != "script")
+    files.write(store.file(FILE), jsonl.dump(oldest_first(by_worth[-KEPT:])), durable=False)
 
 
 def summarise(held: HeldLock, events: list[Event], taught: Container[str]) -> None:
@@ -88,10 +89,12 @@ def _add_event(session: Record, event: Event, when: str, taught: Container[str])
     kind = event["kind"]
     if counter := COUNTED.get(kind):
         session[counter] = session.get(counter, 0) + 1
+    if kind == "prompt":
+        session["run_by"] = "script" if event.get("unattended") else "person"
     if kind == "prompt" and event["id"] not in taught:
         text = event.get("text", "")
         if requests.is_real(text):
-            one_line = " ".join(text.split())
+            one_line = " ".join(requests.readable(text).split())
             session.setdefault("first_prompt", one_line[:LONGEST_PROMPT])
     if kind == "end":
         session["ended"] = when
