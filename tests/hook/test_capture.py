@@ -16,7 +16,7 @@ def test_a_turn_is_captured_in_order(agent):
         {"kind": "prompt", "text": "fix it", "checkout": str(agent.root), "branch": "main"},
         {"kind": "command", "command": "make check", "output": "boom", "failed": True},
         {"kind": "edit", "path": "src/a.py"},
-        {"kind": "reply", "text": "Fixed."},
+        {"kind": "reply", "text": "Fixed.", "branch": "main"},
     ]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from silly_memory.errors import BusyError
 from silly_memory.hook import capture
+from silly_memory.hook.echoes import Redactor
 from silly_memory.learn.errors import error_line, failure
 from silly_memory.learn.errors.shell_line import ShellLine
 
@@ -29,7 +30,7 @@ def context(project: Project, call: Call) -> str:
     if not call.failed and not error_line.shows_trouble(both_ends):
         return ""
     # As it is recorded, so that its error reads as the stored ones did.
-    event = dict(capture.activity(project, call)).get("command", {})
+    event = dict(capture.activity(project, call, Redactor.of(project.store, call.session))).get("command", {})
     error = failure.error_of(event.get("command", ""), event.get("output", ""), event.get("failed"))
     if not error:
         return ""

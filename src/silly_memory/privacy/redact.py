@@ -18,19 +18,34 @@ CLOSE = "</private>"
 PASSES = 5
 
 
-def redact(text: str) -> str:
-    """`text` with `<private>` spans as `[private]` and secrets as `[REDACTED]`."""
-    if "<" in text:
-        text = _replace(text, _private_spans(folded(text)), PRIVATE)
+def redact(text: str, removed: list[tuple[str, str]] | None = None) -> str:
+    """`text` with `<private>` spans as `[private]` and secrets as `[REDACTED]`. `removed` gets each mask and value."""
+    text = without_private(text, removed)
     for _ in range(PASSES):
         spans = _secret_spans(plain(text))
         if not spans:
             break
-        masked = _replace(text, spans, MASK)
-        if masked == text:
+        if removed is not None:
+            removed += [(MASK, text[start:end]) for start, end in spans]
+        before, text = text, masked(text, [(start, end, MASK) for start, end in spans])
+        if text == before:
             break
-        text = masked
     return text
+
+
+def without_private(text: str, removed: list[tuple[str, str]] | None = None) -> str:
+    if "<" not in text:
+        return text
+    lower = folded(text)
+    spans = list(_private_spans(lower))
+    if removed is not None:
+        for start, end in spans:
+            inner = text[start + len(OPEN) : end]
+            if lower.endswith(CLOSE, start, end):
+                removed.append((PRIVATE, inner[: -len(CLOSE)]))
+            else:  # the logs of macOS are full of such tags, so only the first line is taken for a secret
+                removed.append((PRIVATE, inner.lstrip().partition("\n")[0]))
+    return masked(text, [(start, end, PRIVATE) for start, end in spans])
 
 
 def _secret_spans(text: str) -> list[Span]:
@@ -73,11 +88,11 @@ def _private_spans(lower: str) -> Iterator[Span]:
         start = lower.find(OPEN, at)
 
 
-def _replace(text: str, spans: Iterable[Span], mask: str) -> str:
-    """Spans that overlap share one mask."""
+def masked(text: str, spans: Iterable[tuple[int, int, str]]) -> str:
+    """With each span replaced by its mask. Spans that overlap share one."""
     pieces: list[str] = []
     done = 0
-    for start, end in sorted(spans):
+    for start, end, mask in sorted(spans):
         if start >= done:
             pieces += [text[done:start], mask]
         done = max(done, end)
