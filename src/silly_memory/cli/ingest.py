@@ -11,11 +11,10 @@ from silly_memory.cli import shared
 from silly_memory.cli.shared import count
 from silly_memory.errors import SillyMemoryError, UsageError
 from silly_memory.system.jsonl import Record
-from silly_memory.transfer.ingest.batch import Batch
-from silly_memory.transfer.ingest.routing import Router
 from silly_memory.transfer.ingest.run import IngestRun
-from silly_memory.transfer.ingest.sources import Sources
+from silly_memory.transfer.ingest.sources import Batch, Router, Sources
 from silly_memory.transfer.ingest.undo import undo
+from silly_memory.worker import mirroring
 
 MOST_WARNINGS = 20
 NOUNS = {"turns": "turn", "facts": "fact", "pages": "page"}  # by the field of a result that counts them
@@ -61,7 +60,10 @@ def run_ingest(args: argparse.Namespace) -> None:
     _note_unread(sources.router, were_wanted=args.all or bool(args.paths))
     shared.report(args, results, "\n".join(lines) or "Found nothing to read.")
     if not args.dry_run and any(result["turns"] for result in results):
-        shared.note("Next: `memory distill` has a model note what lasts in these turns.")
+        shared.note(
+            "Next: `memory tidy` has a model find your habits in these prompts.\n"
+            "`memory distill` reads the replies too, for what else lasts, and takes over ten times the tokens."
+        )
 
 
 def _undo(args: argparse.Namespace) -> None:
@@ -75,7 +77,7 @@ def _due_batches(router: Router) -> Iterator[Batch]:
     for batch in router.batches():
         if batch.project.is_off:
             shared.note(f"Skipped {batch.project.root}: memory is off there.")
-        elif batch.transcripts or batch.pages:
+        elif batch.transcripts or batch.pages or mirroring.followed_files(batch.project):
             yield batch
 
 

@@ -146,16 +146,6 @@ def test_links_in_front_matter_join_the_graph(cli, project, vault):
     assert f"{SUMMARY} (links to)" in cli("graph", "connected", serials).out
 
 
-def test_claude_codes_own_memory_is_found_without_a_path(cli, project, user_home):
-    for root in (project.root, "/somewhere/else"):
-        folder = samples.claude_folder(user_home, root) / "memory"
-        folder.mkdir(parents=True)
-        (folder / "db.md").write_text(f"---\nname: Database\ndescription: in {root}\ntype: feedback\n---\nNo mocks.\n")
-        (folder / "MEMORY.md").write_text("- [Database](db.md) — no mocks\n")
-    cli("ingest")
-    assert listed(cli) == [f"Database: in {project.root}"]
-
-
 def test_the_bank_is_not_read_into_itself(cli, project):
     result = cli("ingest", project.store.file("memory-bank"), check=False)
     assert (result.code, "inside the memory home" in result.err) == (2, True)

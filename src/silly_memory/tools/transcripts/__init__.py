@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from silly_memory.tools.claude_code import NAME
 from silly_memory.tools.transcripts import (
     claude_code_reader,
     claude_mem_reader,
@@ -64,8 +63,3 @@ def reader_for(path: Path) -> Reader | None:
 def clues(root: str) -> list[str]:
     """What the formats that keep no folder would say of a session that ran in `root`."""
     return [reader.clue(root) for reader in (gemini_reader, cursor_transcript_reader, claude_mem_reader)]
-
-
-def memory_folders(root: str) -> dict[str, Path]:
-    """The folders in which agents keep memory files of their own for the project at `root`."""
-    return {NAME: claude_code_reader.memory_folder(root), "memory-bank": Path(root, "memory-bank")}

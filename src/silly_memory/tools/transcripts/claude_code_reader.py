@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,11 +26,6 @@ def paths() -> Iterator[Path]:
     for path in _projects().glob("*/*.jsonl"):
         if not path.name.startswith("agent-"):
             yield path
-
-
-def memory_folder(root: str) -> Path:
-    slug = re.sub(r"[^a-zA-Z0-9]", "-", root)
-    return _projects() / slug / "memory"
 
 
 def recognises(path: Path, opening: list[Record]) -> bool:

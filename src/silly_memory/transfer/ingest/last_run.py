@@ -13,7 +13,7 @@ from silly_memory.store.home import Store
 from silly_memory.store.project import Project
 from silly_memory.system import files, jsonl
 from silly_memory.system.jsonl import Record
-from silly_memory.transfer.ingest.known import ID_PREFIX
+from silly_memory.transfer.ingest.intake import ID_PREFIX
 
 FILE = ".last-ingest.jsonl"
 WATCHED = [*LEDGER_FIELDS, "date"]

@@ -17,11 +17,11 @@ from silly_memory.store.types import Event
 from silly_memory.system import Lock
 from silly_memory.system.jsonl import Record
 from silly_memory.tools.transcripts.base import Warn
-from silly_memory.transfer.ingest import ordering
-from silly_memory.transfer.ingest.batch import Batch, FoundTranscript
-from silly_memory.transfer.ingest.conversations import Intake
+from silly_memory.transfer.ingest.intake import Intake, in_order
 from silly_memory.transfer.ingest.last_run import Recorder
 from silly_memory.transfer.ingest.markdown import Markdown
+from silly_memory.transfer.ingest.sources import Batch, FoundTranscript, Page
+from silly_memory.worker import mirroring
 from silly_memory.worker.process import process
 
 Progress = Callable[[str, int, int], None]  # what is being done, how much of it is, and how much there is
@@ -52,24 +52,27 @@ class IngestRun:
     def ingest(self, batch: Batch) -> Record:
         project = batch.project
         with only_ingest(project.home):
-            process(project)  # what the hooks left waiting is not this run's doing
+            # What would have happened without this run is not recorded as its doing.
+            followed = mirroring.follow(project, asked=True, warn=self.warn)
+            process(project)
             intake = Intake(project)
             recorder = Recorder(project, self.started, self.here.root)
             turns = self._add_events(batch, intake, recorder)
             pages = self._add_markdown(batch, intake, recorder)
             process(project)
             facts = recorder.finish()
-        return _result(project, intake, turns, pages, facts)
+        return _result(project, intake, turns, pages, facts + followed)
 
     def preview(self, batch: Batch) -> Record:
-        """The same without changing anything, and with what each file would give. Its facts are those of bullets."""
+        """The same without changing anything, and with what each file would give. Its facts are memories alone."""
         intake = Intake(batch.project)
         markdown = Markdown(batch.project, intake.stones, self.warn)
         turns = self._preview_turns(batch, intake)
         by_source = Counter(turn.source for turn in turns)
         by_session = Counter(turn.session for turn in turns)
         sources = [{"path": str(source), "turns": count} for source, count in by_source.items()]
-        for page in batch.pages:
+        followed = [Page(Path(file.path), "") for file in mirroring.followed_files(batch.project)]
+        for page in [*followed, *batch.pages]:
             counts = markdown.read(page)
             if any(counts.values()):
                 sources.append({"path": str(page.source), **counts})
@@ -88,7 +91,7 @@ class IngestRun:
     def _add_events(self, batch: Batch, intake: Intake, recorder: Recorder) -> Counter[str]:
         """Returns how many turns each session gave."""
         added: Counter[str] = Counter()
-        parts = ordering.in_order(self._all_events(batch, intake))
+        parts = in_order(self._all_events(batch, intake))
         for number, part in enumerate(parts, 1):
             admitted = [event for event in part if intake.admits(event["id"])]
             if not admitted:
@@ -130,11 +133,11 @@ class IngestRun:
         markdown = Markdown(batch.project, intake.stones, self.warn)
         for page in batch.pages:
             markdown.read(page)
-        if markdown.copies or markdown.facts:
+        if markdown.has_changes():
             batch.project.create()
             refreshed = len(markdown.copies.keys() - set(markdown.added))
-            bullets = [fact.event for fact in markdown.facts]
-            recorder.note(markdown_keys=markdown.added, refreshed_pages=refreshed, events=bullets)
+            memories = [fact.event for fact in markdown.facts]
+            recorder.note(markdown_keys=markdown.added, refreshed_pages=refreshed, events=memories)
             with batch.project.store.lock() as held:
                 markdown.save(held)
         return len(markdown.copies)

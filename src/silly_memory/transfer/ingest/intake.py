@@ -1,25 +1,39 @@
-"""Turning transcripts into one project's events: redacted as a hook's are, and each only once."""
+"""Turning transcripts into one project's events: redacted as a hook's are, each only once, and oldest first."""
 
 from __future__ import annotations
 
+import json
+import math
 import os
+import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import IO
 
 from silly_memory.hook import capture
 from silly_memory.learn.forget import standing_tombstones
 from silly_memory.store.bank import tombstones
+from silly_memory.store.fact import digest, key
+from silly_memory.store.home import Store
 from silly_memory.store.log import events, unrecorded
 from silly_memory.store.project import Project
 from silly_memory.store.types import Event, EventFields, EventKind
+from silly_memory.system import jsonl
 from silly_memory.tools.transcripts.base import ASSISTANT, USER, Step, ToolUse, Transcript, TranscriptTurn
-from silly_memory.transfer.ingest.batch import FoundTranscript
-from silly_memory.transfer.ingest.known import Known, ingested_id
+from silly_memory.transfer.ingest.sources import FoundTranscript
 
 LONGEST_LABEL = 200
 TIME_DIGITS = 6  # after the point
+# The ids of ingested events start so. No hook's does: theirs are hexadecimal.
+ID_PREFIX = "in"
+COPY_PREFIX = "inx"
+ID_DIGITS = 14
+KINDS = (*events.TURNS, "command", "edit", "plan")
+COMPARED = 200  # characters of a turn; two records of it may differ in how they end
+OFFSETS = 2**48  # more than any file has bytes
+MICROSECONDS_PER_SECOND = 1e6
 
 
 class Intake:
@@ -136,3 +150,98 @@ def _opening(whole: str, kept: str) -> str:
 @lru_cache(maxsize=64)
 def _label(text: str) -> str:
     return capture.redacted(text, LONGEST_LABEL)
+
+
+def ingested_id(identity: str, *, is_copy: bool = False) -> str:
+    prefix = COPY_PREFIX if is_copy else ID_PREFIX
+    return prefix + digest(identity)[:ID_DIGITS]
+
+
+class Known:
+    """What a store already has: from the hooks, from an earlier ingest, or from another record of the same session."""
+
+    def __init__(self, store: Store) -> None:
+        self.ids: set[str] = set()
+        self.hooked_since: dict[tuple[str, str], float] = {}
+        self.hooked: set[int] = set()
+        self.originals: set[tuple[str, str]] = set()  # sessions read from the tool's own transcript
+        self.copied: Counter[int] = Counter()  # how often each wording was read from a copy
+        if store.exists():
+            with store.lock():  # so that no part moves between being listed and being read
+                for event in events.stream(store, KINDS):
+                    self.add(event)
+        self.stored = frozenset(self.ids)  # without those that this run adds
+
+    def add(self, event: Event) -> None:
+        if not event["id"].startswith(ID_PREFIX):
+            self._add_hooked(event)
+            return
+        self.ids.add(event["id"])
+        if event["id"].startswith(COPY_PREFIX):
+            self.copied[wording(event)] += 1
+        else:
+            self.originals.add(_session(event))
+
+    def _add_hooked(self, event: Event) -> None:
+        session = _session(event)
+        since = self.hooked_since.get(session, math.inf)
+        self.hooked_since[session] = min(event["at"], since)
+        if event["kind"] in events.TURNS:
+            self.hooked.add(wording(event))
+
+    def was_hooked(self, event: Event, aside: bool) -> bool:
+        """A transcript can date a turn a moment before the hook does, so the first one is known by its words.
+
+        So is an aside, which the hooks may have missed though they were running.
+        """
+        since = self.hooked_since.get(_session(event))
+        if since is None:
+            return False
+        if wording(event) in self.hooked:
+            return True
+        return event["at"] >= since and not aside
+
+    def was_copied(self, event: Event, repeats: Counter[int]) -> bool:
+        """Whether another record of the session gave this turn. `repeats` counts this record's wordings so far."""
+        if event["kind"] not in events.TURNS or "speaker" in event:
+            return False
+        is_copy = event["id"].startswith(COPY_PREFIX)
+        if is_copy and _session(event) in self.originals:
+            return True
+        if not is_copy and not self.copied:
+            return False
+        words = wording(event)
+        repeats[words] += 1
+        return repeats[words] <= self.copied[words]
+
+
+def wording(event: Event) -> int:
+    opening = event.get("text", "")[:COMPARED]
+    return hash((_session(event), event["kind"], key(opening)))
+
+
+def _session(event: Event) -> tuple[str, str]:
+    return event["tool"], event["session"]
+
+
+def in_order(found: Iterable[Event]) -> Iterator[list[Event]]:
+    """Batches, oldest first, so that a later decision replaces an earlier one whichever file held it.
+
+    The events wait in a file with no name; memory holds one number for each, made of its time and its place there.
+    """
+    with tempfile.TemporaryFile() as staged:
+        places = []
+        for event in found:
+            microseconds = int(event["at"] * MICROSECONDS_PER_SECOND)
+            places.append(microseconds * OFFSETS + staged.tell())
+            staged.write(jsonl.dump([event]))
+        places.sort()
+        for start in range(0, len(places), events.PART_EVENTS):
+            batch = places[start : start + events.PART_EVENTS]
+            yield [_event_at(staged, place % OFFSETS) for place in batch]
+
+
+def _event_at(file: IO[bytes], offset: int) -> Event:
+    file.seek(offset)
+    event: Event = json.loads(file.readline())
+    return event

@@ -1,0 +1,191 @@
+"""Keeping facts in step with the files in which agents keep their own memory. Those files are only ever read."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from collections.abc import Callable, Iterable
+
+from silly_memory.errors import SillyMemoryError
+from silly_memory.learn import drafts, manage
+from silly_memory.learn.learner import remember_all
+from silly_memory.privacy import paths
+from silly_memory.privacy.redact import redact
+from silly_memory.store import failures
+from silly_memory.store.bank import lines, tombstones
+from silly_memory.store.bank.bank import Bank
+from silly_memory.store.bank.edit import Edit
+from silly_memory.store.fact import BEFORE_FIELDS, Fact, digest
+from silly_memory.store.home import LOCK_SECONDS, user_home
+from silly_memory.store.log import events
+from silly_memory.store.project import Project
+from silly_memory.system import files, jsonl, native
+from silly_memory.system.jsonl import Record
+from silly_memory.tools import memory_files, memory_places
+from silly_memory.tools.memory_places import MemoryFile
+
+# By the path of each file that this machine follows: its `place`, its `signature`, and the `events` of its memories.
+STATE = ".followed-memories.json"
+MEGABYTE = 1024**2
+MOST_FILES = 1000
+MOST_MEMORIES = 200  # of one file
+GONE = "gone"  # the event of a fact that left its file, and may come back with it
+Warn = Callable[[str], None]
+
+
+def follow(project: Project, wait: float = LOCK_SECONDS, asked: bool = False, warn: Warn | None = None) -> int:
+    """Returns how many facts are new. Unless a file has changed, none is opened."""
+    mode = "auto" if asked else project.home.settings["learning"]
+    if project.is_off:
+        return 0
+    state = _state(project)
+    followed = followed_files(project, state, discover=mode != "explicit")
+    now: dict[str, Record] = {}
+    for file in followed:
+        now[file.path] = {"place": list(file), "signature": files.signature(file.path)}
+    if now.keys() == state.keys() and all(now[path].items() <= state[path].items() for path in now):
+        return 0
+
+    project.create()
+    wanted: list[Fact] = []
+    unread: set[str] = set()
+    for file in followed:
+        try:
+            found = drafts_in(file, read(file.path))
+        except (SillyMemoryError, OSError) as error:
+            _report(project, error, warn)
+            now[file.path]["events"] = state.get(file.path, {}).get("events", [])
+            unread.update(now[file.path]["events"])
+            continue
+        now[file.path]["events"] = [draft.event for draft in found]
+        wanted += [draft.copy_with(status="candidate") for draft in found] if mode == "review" else found
+    # Another machine may have a file of the same name, and its memories are not this one's to retire.
+    seen_here = {event for file in state.values() for event in file["events"]} - unread
+    new = Bank(project.store, wait).change(lambda edit: mirror(edit, wanted, lambda fact: fact.event in seen_here))
+    files.write(project.store.file(STATE), jsonl.dump([now]), durable=False)
+    return new
+
+
+def _report(project: Project, error: Exception, warn: Warn | None) -> None:
+    if warn:
+        warn(f"skipped a memory file: {error}")
+    else:
+        failures.failure(project.home, "worker", error)
+
+
+def _state(project: Project) -> dict[str, Record]:
+    def is_whole(file: object) -> bool:
+        if not isinstance(file, dict) or not all(isinstance(file.get(name), list) for name in ("place", "events")):
+            return False
+        texts = [*file["place"], *file["events"]]
+        return len(file["place"]) == len(MemoryFile._fields) and all(isinstance(text, str) for text in texts)
+
+    return {path: file for path, file in jsonl.read_state(project.store.file(STATE)).items() if is_whole(file)}
+
+
+def followed_files(project: Project, state: dict[str, Record] | None = None, discover: bool = True) -> list[MemoryFile]:
+    """A file stays followed while it exists: the next turn may be in another worktree, or lack a tool's variables."""
+    found = {}
+    for path, before in (_state(project) if state is None else state).items():
+        file = MemoryFile(*before["place"])
+        if os.path.isfile(path):
+            found[path] = file if os.path.isdir(file.root) else file._replace(tool="")
+    if discover:
+        found.update((file.path, file) for file in memory_places.in_checkout(project.root))
+    denylist = [*project.home.settings["path_denylist"], project.home.path]
+    allowed = [file for file in found.values() if not paths.denied(file.path, denylist, user_home())]
+    return [file for file in allowed if files.is_plain(file.path)][:MOST_FILES]
+
+
+def read(path: str) -> str:
+    """A markdown file, redacted."""
+    if not os.path.isfile(path) or files.size(path) > MEGABYTE:
+        raise SillyMemoryError(f"{path} is over 1 MB, or no plain file; split it")
+    text = files.read_text(path)
+    if "\0" in text:
+        raise SillyMemoryError(f"{path} is not UTF-8 text; save it as UTF-8")
+    return redact(re.sub(r"\r\n?", "\n", text)).lstrip()
+
+
+def drafts_in(file: MemoryFile, text: str) -> list[Fact]:
+    """Credited to the agent, and dated as the file is. A draft's `event` stands for its wording."""
+    event = events.new("reply", file.tool)
+    event["at"] = min(os.path.getmtime(file.path), time.time())
+    found = []
+    for memory in memory_files.memories(file.path, memory_places.about_checkout(file, text))[:MOST_MEMORIES]:
+        event["id"] = "in" + digest(memory.text + file.folder)[:14]
+        draft = drafts.noted(memory.text, event).copy_with(source=source_of(file.path), detail=memory.detail)
+        if lines.normal(draft).tail:  # its last words would read as marks, and could make it a guard
+            draft.text = draft.text.replace(BEFORE_FIELDS, " - ")
+        draft.tail = lines.with_fields(draft, **{"in": file.folder})
+        found.append(draft)
+    return found
+
+
+def source_of(path: str) -> str:
+    """The ledger travels to other machines, so it does not name the user's home."""
+    below_home = native.within(path, os.path.realpath(user_home()))
+    source = below_home if os.path.isabs(below_home) else f"~/{below_home}"
+    return source.encode(errors="replace").decode()
+
+
+def unmirrored(facts: Iterable[Fact], wanted: list[Fact], stones: list[tombstones.Tombstone]) -> list[Fact]:
+    """The drafts that no fact stands for. One that the user has since edited, retired or deleted is not among them."""
+    known = {fact.event for fact in facts}
+    fresh = {draft.event: _scrubbed(draft, stones) for draft in wanted if draft.event not in known}
+    return [draft for draft in fresh.values() if drafts.has_content(draft.text)]
+
+
+def mirror(edit: Edit, wanted: list[Fact], may_go: Callable[[Fact], bool]) -> int:
+    """Add what is new in `wanted`, and retire what is no longer in it. Returns how many facts are new."""
+    stones = list(edit.stones.values())
+    facts = edit.index.all()
+    by_event = {draft.event: draft for draft in wanted}
+    fresh = unmirrored(facts, wanted, stones)
+    for fact in facts:
+        if fact.is_earlier_wording:
+            continue
+        if draft := by_event.get(fact.event):
+            _refresh(edit, fact, _scrubbed(draft, stones))
+        elif fact.source and may_go(fact):
+            _release(edit, fact)
+    return _add(edit, fresh)
+
+
+def _is_agents(fact: Fact) -> bool:
+    """The user has not made it their own by editing or pinning it."""
+    return fact.status in ("active", "candidate") and fact.author == "agent" and not fact.pinned
+
+
+def _refresh(edit: Edit, fact: Fact, draft: Fact) -> None:
+    if (fact.source, fact.tool) != (draft.source, draft.tool):
+        edit.update(fact, "check", source=draft.source, tool=draft.tool)
+    if _is_agents(fact) and fact.detail != lines.normal(draft).detail:
+        edit.update(fact, "edit", detail=draft.detail)
+
+
+def _release(edit: Edit, fact: Fact) -> None:
+    if _is_agents(fact):
+        edit.update(manage.archive(edit, fact), "check", source="", event=GONE)
+    else:
+        edit.update(fact, "check", source="")
+
+
+def _add(edit: Edit, fresh: list[Fact]) -> int:
+    unknown = []
+    returned = 0
+    for draft in fresh:
+        same = [fact for fact in edit.index.with_text(draft.text) if fact.folder == draft.folder]
+        if not same:
+            unknown.append(draft)
+        elif all(fact.event == GONE and fact.status == "archived" for fact in same):
+            back = edit.update(same[0], "restore", status=draft.status, event=draft.event, touched=time.time())
+            _refresh(edit, back, draft)
+            returned += 1
+    remember_all(edit, unknown)
+    return len(unknown) + returned
+
+
+def _scrubbed(draft: Fact, stones: list[tombstones.Tombstone]) -> Fact:
+    return draft.copy_with(text=tombstones.scrub(draft.text, stones), detail=tombstones.scrub(draft.detail, stones))
