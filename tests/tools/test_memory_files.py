@@ -54,7 +54,13 @@ def test_a_description_that_the_fact_repeats_is_not_told_twice():
     assert memories("x.md", text) == [("Refunds always need two approvals.", "")]
 
 
-LEAD_INS = ["Never do these:\n", "**Never**\n", "Never do the following.\n\n", "# Never\n## On production\n", "- Never\n"]
+LEAD_INS = [
+    "Never do these:\n",
+    "**Never**\n",
+    "Never do these.\n\n",
+    "# Never\n## On production\n",
+    "- Never\n",
+]
 
 
 @pytest.mark.parametrize("name", ["MEMORY.md", "topic.md"])

@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from tests.support import files_holding
-from tests.tools.transcripts import samples
 
 PAGE = """---
 type: decision
