@@ -16,7 +16,7 @@ NETWORK = {
     *("asyncio", "requests", "httpx", "aiohttp", "urllib3", "huggingface_hub"),
     *("openai", "anthropic", "transformers", "langchain"),
 }
-OPT_IN = {"embed/fetch.py", "embed/server_request.py"}
+OPT_IN = {"embed/fetch.py", "embed/server_encoder.py"}
 WATCH = """
 import sys
 def _watch(event, arguments):

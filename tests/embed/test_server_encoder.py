@@ -23,7 +23,7 @@ class Handler(BaseHTTPRequestHandler):
         server.answering.wait()
         data = [{"index": place, "embedding": server.vector(text)} for place, text in enumerate(asked["input"])]
         too_long = any(len(text) > server.longest for text in asked["input"])
-        status = 400 if too_long else 200
+        status = 400 if too_long or any("kestrel" in text for text in asked["input"]) else 200
         body = json.dumps({"data": list(reversed(data))})
         if server.fault:
             status, body = server.fault
@@ -55,6 +55,8 @@ class Server(ThreadingHTTPServer):
 
     def vector(self, text):
         concept = next((CONCEPTS[word] for word in text.lower().split() if word in CONCEPTS), text)
+        if "osprey" in text:
+            return [float("nan")] * self.width
         common = random.Random(self.model)
         own = random.Random(self.model + concept)
         return [2 * common.gauss(0, 1) + own.gauss(0, 1) for _ in range(self.width)]
@@ -139,6 +141,32 @@ def test_a_fact_that_is_too_long_for_the_model_does_not_stop_the_others(server, 
     server.longest = 300
     agent.add("Refunds " + "and so on " * 100)
     assert cli("embed", "--json").json["embedded"] == 3
+
+
+@pytest.mark.parametrize("bird", ["kestrel", "osprey"])
+def test_a_text_that_is_always_refused_costs_no_other_its_vector(server, agent, cli, bird):
+    agent.add(f"The {bird} job runs at night")
+    result = cli("embed", "--json")
+    assert (result.json["embedded"], "refused 1 fact" in result.err) == (2, True)
+    assert found(cli, "boisson")[0] == FACTS[1]
+    assert found(cli, bird) == [f"The {bird} job runs at night"]
+    server.requests.clear()
+    cli("embed")
+    assert FACTS[0] not in str(server.requests)
+
+
+def test_a_query_is_redacted_before_it_is_sent(server, cli):
+    cli("embed")
+    cli("recall", "refunds for <private>Zorkcorp last week</private> with DB_PASSWORD=FakeOtter123x")
+    sent = str(server.requests[-1])
+    assert ("refunds" in sent, "Zorkcorp" in sent, "FakeOtter" in sent) == (True, False, False)
+
+
+@pytest.mark.parametrize("options", [[], ["--all"]])
+def test_a_project_that_is_off_is_not_sent(server, cli, options):
+    cli("off")
+    cli("embed", *options)
+    assert not any(fact in str(server.requests) for fact in FACTS)
 
 
 def test_no_hook_contacts_the_server(server, agent, cli):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import tempfile
 from collections.abc import Callable
+from typing import NamedTuple
 
 from silly_memory.embed import weights
 from silly_memory.errors import SillyMemoryError
@@ -17,18 +18,24 @@ from silly_memory.worker import model_work
 Notice = Callable[[str], None]
 
 
-def embed(project: Project, progress: Callable[[int, int], None], *, everywhere: bool, jobs: int | None) -> str:
-    """Do all the work that needs the model, and return the name of the encoder."""
+class Embedded(NamedTuple):
+    backend: str
+    left: int  # facts that still have no vector
+
+
+def embed(project: Project, progress: Callable[[int, int], None], *, everywhere: bool, jobs: int | None) -> Embedded:
+    """Do all the work that needs the model, but none for a project that is off."""
     home = project.home
     cores = os.cpu_count() or 1
     stores = home.stores() if everywhere else project.readable_stores()
     cores_to_use = min(jobs or cores, cores)
     vectors.embed_pending(home, stores, jobs=cores_to_use, progress=progress)
+    left = vectors.pending(home, stores)
     chosen_projects = projects(home) if everywhere else [project]
     for chosen in chosen_projects:
-        if chosen.store.exists():
+        if chosen.store.exists() and not chosen.is_off:
             model_work.run(chosen)
-    return vectors.backend(home)
+    return Embedded(vectors.backend(home), left)
 
 
 def weights_status(home: Home) -> dict[str, str]:

@@ -17,7 +17,7 @@ BAR_WIDTH = 30
 
 def embed_options(parser: argparse.ArgumentParser) -> None:
     shared.report_options(parser)
-    parser.add_argument("--all", action="store_true", help="do it for every project")
+    parser.add_argument("--all", action="store_true", help="do it for every project that is on")
     parser.add_argument("--jobs", type=shared.positive, metavar="N", help="cores to use (default: all)")
 
 
@@ -26,14 +26,18 @@ def run_embed(args: argparse.Namespace) -> None:
     progress = Progress()
     if trouble := encoders.trouble(project.home):
         shared.note(trouble)
-    backend = embedding.embed(project, progress, everywhere=args.all, jobs=args.jobs)
+    backend, left = embedding.embed(project, progress, everywhere=args.all, jobs=args.jobs)
+    refused = left if backend == encoders.SERVER else 0
+    embedded = max(0, progress.done - refused)
+    if refused:
+        shared.note(f"The server refused {shared.count(refused, 'fact')}, which only keywords will find.")
     if backend == encoders.NOOP:
         reason = encoders.why_none(project.home)
         text = f"Nothing was embedded: {reason}."
     else:
-        facts = shared.count(progress.done, "fact")
+        facts = shared.count(embedded, "fact")
         text = f"Embedded {facts} with {backend}."
-    shared.report(args, {"embedded": progress.done, "backend": backend}, text)
+    shared.report(args, {"embedded": embedded, "backend": backend}, text)
 
 
 class Progress:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
         batch: int  # about how many characters to give it at once
 
         def encode(self, texts: Sequence[str]) -> list[Sequence[float]]:
-            """A vector of length 1 for each text."""
+            """A vector of length 1 for each text, or an empty one for a text that a server refuses."""
 
 
 VARIABLE = "MEMORY_EMBEDDING_BACKEND"

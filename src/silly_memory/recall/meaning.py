@@ -74,6 +74,9 @@ def of(home: Home, indexes: Sequence[FactIndex], request: RecallRequest) -> Mean
     except SillyMemoryError as error:
         request.notice(f"Searching by keywords only: {error}.")
         return None
+    if not vector:
+        request.notice("Searching by keywords only: the embedding server refused this query.")
+        return None
     return Meaning(vector, by_store, indexes)
 
 

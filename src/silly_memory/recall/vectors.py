@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,7 +13,8 @@ from silly_memory.store.bank.bank import Bank
 from silly_memory.store.fact import STATUSES, Fact, digest
 from silly_memory.store.home import Home, Store
 from silly_memory.store.index.fact_index import FactIndex
-from silly_memory.store.index.vector_file import Vectors, has_own_width, models, path_of
+from silly_memory.store.index.vector_file import Vectors, has_own_width, models, path_of, remove_strays
+from silly_memory.store.project import OFF
 from silly_memory.system import files
 
 if TYPE_CHECKING:
@@ -62,7 +64,7 @@ def embed_pending(
     jobs: int = 1,
     progress: Callable[[int, int], None] | None = None,
 ) -> int:
-    """Give facts their vectors, newest first, and say how many still lack one. `progress` gets done and total."""
+    """Give facts their vectors, newest first, and say how many were not tried. `progress` gets done and total."""
     deadline = math.inf if cpu_seconds is None else time.process_time() + cpu_seconds
     encoders.prepare(home)
     indexes = _indexes(stores)
@@ -91,7 +93,7 @@ def _save(batch: list[tuple[str, Sequence[float]]], waiting: dict[str, list[Vect
     """With one write to each file."""
     by_file: dict[Vectors, list[tuple[str, Sequence[float]]]] = {}
     for text, vector in batch:
-        for vectors in set(waiting[text]):
+        for vectors in set(waiting[text]) if vector else ():
             by_file.setdefault(vectors, []).append((digest(text), vector))
     for vectors, additions in by_file.items():
         vectors.add(additions)
@@ -120,12 +122,13 @@ def _vector_in_any_store(home: Home, model: str, text_digest: str) -> Sequence[f
 
 def forget(store: Store, texts: Iterable[str]) -> None:
     unwanted = set(map(digest, texts))
+    remove_strays(store)
     for model in models(store):
         Vectors(store, model).remove(unwanted.__contains__)
 
 
 def _indexes(stores: Iterable[Store]) -> list[FactIndex]:
-    return [Bank(store).read() for store in stores if store.exists()]
+    return [Bank(store).read() for store in stores if store.exists() and not os.path.exists(store.file(OFF))]
 
 
 def _lacking(index: FactIndex, vectors: Vectors) -> list[str]:
@@ -151,6 +154,7 @@ def _waiting(home: Home, indexes: list[FactIndex]) -> dict[str, list[Vectors]]:
 
 def _prune(index: FactIndex, model_in_use: str) -> None:
     known = index.digests(STATUSES)
+    remove_strays(index.store)
     for model in models(index.store):
         if model != model_in_use and has_own_width(model) and has_own_width(model_in_use):
             files.remove(path_of(index.store, model))  # of a model that the server ran before

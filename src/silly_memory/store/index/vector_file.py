@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 FOLDER = "vectors"
 SUFFIX = ".vectors"
-OWN_WIDTH_SUFFIX = ".sized"  # not SUFFIX, since release 2.0 would read such a file as MiniLM's
+LOCK = ".lock"
 DIGEST_BYTES = 8
 USUAL_WIDTH = 384
 WIDTH_STEP = 64
@@ -55,17 +55,18 @@ def _width_of(model: str) -> int:
 
 
 def path_of(store: Store, model: str) -> str:
-    suffix = OWN_WIDTH_SUFFIX if has_own_width(model) else SUFFIX
-    return store.file(FOLDER, model + suffix)
+    return store.file(FOLDER, model + SUFFIX)
 
 
 def models(store: Store) -> list[str]:
-    found = []
+    return [name.removesuffix(SUFFIX) for name in files.names(store.file(FOLDER), SUFFIX)]
+
+
+def remove_strays(store: Store) -> None:
+    """Any other file among the vectors may hold those of deleted facts."""
     for name in files.names(store.file(FOLDER)):
-        if name.endswith((SUFFIX, OWN_WIDTH_SUFFIX)):
-            model, _ = os.path.splitext(name)
-            found.append(model)
-    return found
+        if not name.endswith((SUFFIX, LOCK, files.TEMPORARY)):
+            files.remove(store.file(FOLDER, name))
 
 
 class Vectors:
@@ -144,7 +145,7 @@ class Vectors:
     def _lock(self) -> Lock:
         folder = os.path.dirname(self.path)
         os.makedirs(folder, exist_ok=True)
-        return Lock(os.path.join(folder, ".lock"), LOCK_SECONDS)
+        return Lock(os.path.join(folder, LOCK), LOCK_SECONDS)
 
     def _values(self, place: int) -> array[int]:
         end = (place + 1) * self.record_size
