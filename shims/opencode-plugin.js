@@ -122,8 +122,10 @@ export default {
     }
 
     async function afterTool(event) {
-      const found = toolEvent(event)
-      if (found) await sendAndNote(event.sessionID, ...found)
+      const [name, fields] = toolEvent(event) ?? []
+      // The agent may go on to quote a note that it was shown.
+      const shown = /memory note/i.test(JSON.stringify(event.result ?? "")) ? event.result : undefined
+      if (name || shown) await sendAndNote(event.sessionID, name ?? "postToolUse", { ...fields, shown })
     }
 
     async function follow({ type, data }) {

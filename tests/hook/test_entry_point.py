@@ -10,7 +10,8 @@ from silly_memory import tools
 from silly_memory.hook import entry_point
 from silly_memory.store.log import unrecorded
 from silly_memory.system import Lock, files
-from tests.support import files_holding, shared
+from tests.support import files_holding
+from tests.tools.payloads import payloads
 
 
 @pytest.mark.parametrize("tool", tools.TOOLS)
@@ -26,12 +27,12 @@ def test_bad_options_never_block_the_prompt(cli, words):
     assert cli("hook", *words, stdin="{}") == (0, "{}\n", "")
 
 
-@pytest.mark.parametrize("tool", ["claude-code", "codex", "gemini", "cursor"])
+@pytest.mark.parametrize("tool", ["claude-code", "codex", "gemini", "copilot", "cursor"])
 def test_fields_of_any_shape_never_raise(agent, home, tool):
     chance, odd = random.Random(1), [None, 7, "", "\0", "\ud800", [], [7], {}, {"command": 7}, True]
-    for path in sorted(shared("clients", "payloads", tool).glob("*.json")):
-        payload = json.loads(path.read_text().replace("/home/dev/app", agent.root.as_posix()))
-        for name in chance.sample(sorted(payload), 2) if "hook_event_name" in payload else ():
+    for payload in payloads(tool, agent.root).values():
+        payload.pop("stop_reason", None)  # Copilot's hook would wait for a transcript
+        for name in chance.sample(sorted(payload), 3):
             assert isinstance(agent.reply({**payload, name: chance.choice(odd)}, tool), dict)
     assert not Path(home.file("errors.log")).exists()
 
@@ -64,6 +65,20 @@ def test_on_a_full_disk_a_session_still_opens_with_its_pack(agent, monkeypatch):
     for name in ("write", "append"):
         monkeypatch.setattr(files, name, full)
     assert "8443" in agent.start(tool="codex")
+
+
+def test_on_a_full_disk_nothing_is_said_to_be_remembered(agent, monkeypatch):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(files, "append", full)
+    event = {"hook_event_name": "UserPromptSubmit", "session_id": "s", "cwd": str(agent.root)}
+    reply = agent.reply({**event, "prompt": "remember that staging listens on port 8443"})
+    assert "not saved (No space left on device)" in reply["systemMessage"]
+    assert reply["hookSpecificOutput"]["additionalContext"] == entry_point.NOT_SAVED
+    reply = agent.reply({**event, "hook_event_name": "Stop", "last_assistant_message": "Memory note: It is 8443."})
+    assert "not saved" in reply.pop("systemMessage")
+    assert reply == {}  # context would make the agent take another turn
 
 
 def test_the_log_is_bounded(cli, home):

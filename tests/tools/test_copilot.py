@@ -78,9 +78,9 @@ def test_vs_code_gets_its_reply_in_the_common_format(monkeypatch):
     }
 
 
-def test_only_the_hooks_round_a_tool_have_a_matcher():
+def test_only_the_hook_before_a_command_has_a_matcher():
     matchers = {}
     for event, [handler] in copilot.wiring().hooks.items():
         if "matcher" in handler:
             matchers[event] = handler["matcher"]
-    assert matchers == {"PreToolUse": "Bash", "PostToolUse": "Bash|Read|Write|Edit|sql|update_todo|TodoWrite"}
+    assert matchers == {"PreToolUse": "Bash"}

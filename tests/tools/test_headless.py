@@ -32,18 +32,29 @@ def test_codex_reads_standard_input_with_its_shell_and_hooks_off():
     assert "features.hooks=false" in settings
 
 
-def test_each_server_of_codex_is_switched_off_once(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("config", "names"),
+    [
+        ('[mcp_servers.a]\n[mcp_servers.a.env]\n  [ mcp_servers."b" ]\n# [mcp_servers.retired]\n', ["a", '"b"']),
+        ('\ufeff[mcp_servers."docs.internal"]\r\ncommand = "x"\r\n', ['"docs.internal"']),
+        (
+            "[mcp_servers]\na = { command = 'x', env = { K = '}' } }\n'b c'.url = 'u' # [x]\n[other]\nc = 1",
+            ["a", "'b c'"],
+        ),
+        ('mcp_servers = { a = { args = ["[", "y"] }, b = { url = "u" } }\nmodel = "m"', ["a", "b"]),
+        ('mcp_servers.a.command = "x"\n["mcp_servers".b]\nargs = [\n  ["c"],\n]\n[[skills]]\nd = 1', ["a", "b"]),
+        (
+            "notes = \"\"\"\n[mcp_servers.quoted]\n\"\"\"\nmore = '''\n[mcp_servers.b]'''\n[profiles.p.mcp_servers.c]",
+            [],
+        ),
+    ],
+)
+def test_each_server_of_codex_is_switched_off_once(tmp_path, monkeypatch, config, names):
     monkeypatch.setenv("CODEX_HOME", str(tmp_path))
-    (tmp_path / "config.toml").write_bytes(
-        b"# caf\xe9\n"
-        b"[mcp_servers.search]\n"
-        b"[mcp_servers.search.env]\n"
-        b'  [ mcp_servers."my-docs" ]\n'
-        b"# [mcp_servers.retired]\n"
-    )
-    settings = values_of("-c", HEADLESS["codex"]().words)
-    servers = [setting for setting in settings if setting.startswith("mcp_servers.")]
-    assert servers == ["mcp_servers.my-docs.enabled=false", "mcp_servers.search.enabled=false"]
+    (tmp_path / "config.toml").write_bytes(config.encode() + b"\n# caf\xe9\n")
+    settings = [each for each in values_of("-c", HEADLESS["codex"]().words) if each.startswith("mcp_servers")]
+    off = ",".join(f"{name}={{enabled=false}}" for name in names)
+    assert settings == ([f"mcp_servers={{{off}}}"] if names else [])
 
 
 def test_gemini_brings_the_policy_that_it_names():

@@ -7,6 +7,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from silly_memory.tools import hermes
+from tests.hook.test_guards import write_guard
+
 FACT = "Staging listens on port 8443"
 
 
@@ -52,3 +55,48 @@ def test_only_the_user_at_the_keyboard_is_heard(hooks, cli):
 def test_a_missing_program_fails_no_turn(hooks, home):
     Path(home.command).unlink()
     assert prompt(hooks, "hello") == ""
+
+
+def test_a_prompt_with_an_image_carries_the_pack_itself(hooks, cli):
+    parts = [{"type": "text", "text": "fix this\n\n[Image attached at: /a.png]"}, {"type": "image_url"}]
+    history = [{"role": "user", "content": parts}]
+    assert prompt(hooks, parts, history) == ""
+    assert FACT in parts[-1]["text"]
+    assert FACT not in prompt(hooks, "thanks", [*history, {"role": "user", "content": "thanks"}])
+    assert prompts(cli) == ["fix this", "thanks"]
+
+
+def test_a_guard_blocks_a_command_once(hooks, cli, project):
+    write_guard(cli, project.store, "git stash")
+    prompt(hooks, "hello")
+    first, second = (hooks["pre_tool_call"]("s", "terminal", {"command": "git stash"}) for _ in range(2))
+    assert (first["action"], second) == ("block", None)
+    assert "Never stash" in first["message"]
+
+
+PICTURE = "[The user attached an image. Here's what it contains:\nA list [a]\nof rows]\n[If you need a closer look, x]"
+BUNDLE = '[IMPORTANT: The user has invoked the "a b" stacked skill bundle, loading 2 skills.]\n\nSkills loaded: a, b'
+BUNDLED = '\n\n[Loaded as part of the "a" skill bundle.]\nUser instruction: of the skill'
+
+
+@pytest.mark.parametrize(
+    ("message", "own"),
+    [
+        ("[Continuing toward your standing goal]\nGoal: fix it\n\nContinue working.", ""),
+        ("[System note: The user has disconnected the browser tools.]", ""),
+        (f"{PICTURE}\n\n{PICTURE}\n\nfix it", "fix it"),
+        (PICTURE, ""),
+        ("[The user attached an image:\nA cat]\n[You can examine it with vision_analyze]\n\nfix it", "fix it"),
+        ("[Note: model was just switched from a to b.]\n\n[User attached file: /a.txt]\nfix it", "fix it"),
+        ("[Voice input — respond concisely.] fix it", "fix it"),
+        ("What do you see in this image?\n\n[Image attached at: /a.png]", ""),
+        ("fix it\n[Attached file: .env]\nURI: file:///.env\n\nHOST=a", "fix it"),
+        (f"{BUNDLE}\n\nUser instruction: fix it{BUNDLED}", "fix it"),
+        (BUNDLE + BUNDLED, ""),
+        ('[IMPORTANT: The user has invoked the "a" skill.]\nSteps\nalongside the skill invocation: fix it', "fix it"),
+        ("[/learn] The user wants a skill.\n\nTHE REQUEST:\nfix it\n\nThe request is open-ended and long.", "fix it"),
+        ("[WIP] fix it", "[WIP] fix it"),
+    ],
+)
+def test_what_hermes_writes_is_not_the_users(message, own):
+    assert hermes.typed(message) == own

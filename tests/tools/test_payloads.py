@@ -1,4 +1,3 @@
-import json
 import os
 import subprocess
 
@@ -7,26 +6,31 @@ import pytest
 from silly_memory import tools
 from silly_memory.tools import templates
 from silly_memory.tools.notices import own_words
-from tests.support import posix_only, shared
+from tests.support import posix_only
+from tests.tools.payloads import payload
 
 FAILED = {"kind": "tool", "command": "ls no-such-file"}
-REPLY = "Noted. I added notes.txt."
+REPLY = "I added notes.txt."
 
 
 @pytest.mark.parametrize(
     ("tool", "name", "expected"),
     [
-        ("claude-code", "PostToolUseFailure-Bash", {**FAILED, "failed": True}),
-        ("claude-code", "PostToolUse-Bash", {"command": "echo hello", "failed": False}),
-        ("claude-code", "PostToolUse-Write", {"edited": ["/home/dev/app/notes.txt"]}),
-        ("claude-code", "SessionStart-clear", {"kind": "start", "source": "clear"}),
+        ("claude-code", "PostToolUseFailure", {**FAILED, "failed": True}),
+        ("claude-code", "PostToolUse", {"command": "echo hello", "failed": False}),
+        ("claude-code", "PostToolUse edit", {"edited": ["/home/dev/app/notes.txt"]}),
+        ("claude-code", "SessionStart", {"kind": "start", "source": "startup"}),
         ("claude-code", "Stop", {"kind": "stop", "text": REPLY}),
-        ("codex", "PostToolUse-Bash-failed", {**FAILED, "failed": None}),
-        ("codex", "PostToolUse-apply_patch-update", {"edited": ["notes.txt"], "command": ""}),
-        ("codex", "SessionStart-compact", {"source": "compact"}),
-        ("gemini", "AfterTool-shell-failed", {**FAILED, "failed": True}),
-        ("gemini", "AfterTool-shell", {"failed": False}),
-        ("gemini", "AfterTool-replace", {"edited": ["notes.txt"]}),
+        ("codex", "PostToolUse failed", {**FAILED, "failed": None}),
+        ("codex", "PostToolUse edit", {"edited": ["notes.txt"], "command": ""}),
+        ("codex", "UserPromptSubmit", {"kind": "prompt", "text": "add a notes file"}),
+        ("copilot", "PostToolUse failed", {**FAILED, "failed": True}),
+        ("copilot", "PostToolUse", {"command": "echo hello", "failed": False}),
+        ("copilot", "SessionStart", {"kind": "start", "source": "startup"}),
+        ("gemini", "AfterTool failed", {**FAILED, "failed": True}),
+        ("gemini", "AfterTool", {"failed": False}),
+        ("gemini", "AfterTool edit", {"edited": ["/home/dev/app/notes.txt"]}),
+        ("gemini", "BeforeAgent", {"kind": "prompt", "unattended": True}),
         ("gemini", "AfterAgent", {"kind": "stop", "text": REPLY}),
         ("cursor", "postToolUseFailure", {**FAILED, "failed": True, "takes_context": True}),
         ("cursor", "afterFileEdit", {"edited": ["/home/dev/app/notes.txt"]}),
@@ -35,7 +39,7 @@ REPLY = "Noted. I added notes.txt."
     ],
 )
 def test_captured_payloads(tool, name, expected):
-    call = tools.load(tool).parse(json.loads(shared("clients", "payloads", tool, f"{name}.json").read_text()))
+    call = tools.load(tool).parse(payload(tool, name))
     assert os.path.abspath(call.folder) == os.path.abspath("/home/dev/app")
     assert {field: getattr(call, field) for field in expected} == expected
 
@@ -75,3 +79,16 @@ def test_claude_codes_powershell_tool_is_a_shell():
     failure = {"hook_event_name": "PostToolUseFailure", "tool_name": "PowerShell", "tool_input": {"command": "gci"}}
     call = tools.load("claude-code").parse({**failure, "cwd": "/"})
     assert (call.command, call.failed) == ("gci", True)
+
+
+@pytest.mark.parametrize(
+    ("below", "is_heard"), [("memories_v2", False), ("memories/a", False), ("worktrees/memories", True)]
+)
+def test_the_job_that_tidies_codexs_own_memories_is_no_session(user_home, below, is_heard):
+    event = payload("codex", "UserPromptSubmit", root=user_home / ".codex" / below)
+    assert bool(tools.load("codex").parse(event)) == is_heard
+
+
+def test_a_session_is_resumed_only_by_an_id_that_is_safe_to_paste():
+    commands = [tools.resume_command(*named) for named in (("codex", "a-1"), ("codex", "a;b"), ("cursor", "a"))]
+    assert commands == ["codex resume a-1", "", ""]

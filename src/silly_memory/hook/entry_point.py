@@ -70,6 +70,7 @@ def _handle(options: dict[str, str]) -> dict[str, Any] | None:
     call = tool.parse(payload)
     if not call:
         return {}
+    call.transcript = kinds.text(payload, "transcript_path")
     call.folder = native.usual_form(call.folder)
     if not os.path.isabs(call.folder):
         return {}

@@ -27,7 +27,6 @@ COMMANDS = ".commands"
 FILES = ".files"
 TOLD = "told"
 TOLD_SECONDS = 30 * 86400
-MOST_GUARDS = 5000  # in one store
 
 
 def read(home: Home, kind: str) -> list[Entry]:
@@ -46,7 +45,7 @@ def update(project: Project) -> None:
 
     home = project.home
     for index in lookup.indexes(project):
-        facts = [fact for fact in index.containing("before", MOST_GUARDS) if fact.before and fact.status == "active"]
+        facts = index.guards()
         for kind in (COMMANDS, FILES):
             path = home.file(FOLDER, index.store.id + kind)
             lines = [f"{fact.id} {pattern}\n" for fact in facts for pattern in patterns(fact.before, kind)]

@@ -183,6 +183,9 @@ class _Reader:
                 parts.append(self._escaped())
             elif character == "`":
                 self.read_commands("`")
+            elif character == "$" and self.text.startswith("((", self.at):
+                self.at = self._find("))") + 2  # a sum
+                parts.append("$")
             elif character == "$" and self.text.startswith("(", self.at):
                 self.at += 1
                 self.read_commands(")")

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
         plan: Sequence[tuple[str, str]]
         takes_context: bool
         unattended: bool
+        transcript: str
 
 
 START: Final = "start"
@@ -46,6 +47,7 @@ class Call:
     session: str = ""
     folder: str = ""  # where the session started, which decides the project
     own_marker_wins: bool = False  # the folder was opened as a project, even if it lies in a repository
+    transcript: str = ""  # the file in which the tool keeps this session, if it says
     cwd: str = ""  # where the agent is now
     agent: str = ""  # a subagent's id
     source: str = ""  # of a start: "startup", "resume", "clear" or "compact"
@@ -57,7 +59,7 @@ class Call:
     read: Sequence[str] = ()
     plan: Sequence[tuple[str, str]] = ()  # what `plans.read` gives
     takes_context: bool = True  # whether the model will see what the hook prints
-    unattended: bool = False  # the tool marks this run as non-interactive; needed at a start, or else at each prompt
+    unattended: bool = False  # the tool marks this run as non-interactive
     has_compacted_since: Callable[[float], bool] | None = None  # where no event marks the end of a compaction
 
     def __init__(self, kind: CallKind, **fields: Unpack[CallFields]) -> None:

@@ -44,7 +44,6 @@ PROBE = common_format.probe("UserPromptSubmit")
 KINDS: dict[str, call.CallKind] = {**common_format.KINDS, "PostToolUseFailure": call.TOOL}
 SHELLS = ("Bash", "PowerShell")
 EDITORS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
-PLANNERS = ("TodoWrite", "TaskCreate", "TaskUpdate", "ExitPlanMode")
 
 reply = common_format.reply
 refusal = common_format.refusal
@@ -112,7 +111,6 @@ def wiring() -> Wiring:
     shim = os.path.join(folder(), "hooks", SHIM)
     shell_tools = "|".join(SHELLS) if shells.ON_WINDOWS else "Bash"
     matchers = dict.fromkeys(KINDS, "")
-    matchers["PostToolUse"] = "|".join((shell_tools, "Read", *EDITORS, *PLANNERS))
     matchers["PreToolUse"] = matchers["PostToolUseFailure"] = shell_tools
     return Wiring(
         folder=folder(),

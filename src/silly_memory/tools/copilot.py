@@ -38,7 +38,6 @@ PROBE = common_format.probe("UserPromptSubmit")
 SHELL = "Bash"
 READER = "Read"
 EDITORS = ("Write", "Edit")
-PLANNERS = ("sql", "update_todo", "TodoWrite")
 EXIT_CODE = " with exit code "
 
 refusal = common_format.refusal
@@ -115,8 +114,6 @@ def wiring() -> Wiring:
     [before_tool] = hooks["PreToolUse"]
     before_tool["matcher"] = SHELL
     before_tool["command"] += f" {GUARD}; exit 0"  # a failure, even to find the shim, would refuse the command
-    [after_tool] = hooks["PostToolUse"]
-    after_tool["matcher"] = "|".join((SHELL, READER, *EDITORS, *PLANNERS))
     return Wiring(
         folder=folder(),
         program="copilot",

@@ -44,9 +44,7 @@ KINDS: dict[str, call.CallKind] = {
     "SessionEnd": call.END,
 }
 SHELL = "run_shell_command"
-READER = "read_file"
 EDITORS = ("write_file", "replace")
-PLANNER = "write_todos"
 EXIT_CODE = "\nExit Code: "
 
 reply = common_format.reply
@@ -97,7 +95,6 @@ def wiring() -> Wiring:
     shim = os.path.join(folder(), "hooks", SHIM)
     matchers = dict.fromkeys(KINDS, "")
     matchers["BeforeTool"] = SHELL
-    matchers["AfterTool"] = "|".join((SHELL, READER, *EDITORS, PLANNER))
     return Wiring(
         folder=folder(),
         program="gemini",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from silly_memory.system import files
@@ -21,7 +21,12 @@ CODEX_SETTINGS = (
     "tools.update_plan.enabled=false",
     "tools.experimental_request_user_input.enabled=false",
 )
-CODEX_SERVER = re.compile(r"""^\s*\[\s*mcp_servers\.["']?([\w-]+)""", re.MULTILINE)
+TOML_TOKEN = re.compile(
+    r'"""(?:\\.|[^\\])*?"{3,5}' r"|'''.*?'{3,5}"  # long strings
+    r'|"(?:\\.|[^"\\\n])*"' r"|'[^'\n]*'"
+    r"|#[^\n]*|[\w-]+|[][{}=,\n]",
+    re.DOTALL,
+)  # fmt: skip
 # OpenCode offers its skill tool even to an agent that is denied everything.
 OPENCODE_PLUGIN = """export default {
   id: "no-tools",
@@ -50,15 +55,45 @@ def _codex() -> Headless:
         words += ["-c", setting]
     for feature in CODEX_FEATURES:
         words += ["-c", f"features.{feature}=false"]
-    for server in _codex_servers():
-        words += ["-c", f"mcp_servers.{server}.enabled=false"]
+    # In one table, because Codex splits the key of a setting at every dot, even in quotes.
+    if servers := ",".join(f"{name}={{enabled=false}}" for name in _codex_servers()):
+        words += ["-c", f"mcp_servers={{{servers}}}"]
     return Headless([*words, "-"])
 
 
 def _codex_servers() -> list[str]:
-    path = os.path.join(codex.folder(), "config.toml")
-    config = files.read_bytes(path).decode(errors="replace")
-    return sorted(set(CODEX_SERVER.findall(config)))
+    """Their names as TOML keys. Codex refuses to start if one of them is no server of its own."""
+    config = files.read_bytes(os.path.join(codex.folder(), "config.toml")).decode(errors="replace")
+    names = {}
+    for table, *inner in _toml_keys(config):
+        if table.strip("\"'") == "mcp_servers" and inner:
+            names[inner[0].strip("\"'")] = inner[0]
+    return list(names.values())
+
+
+def _toml_keys(toml: str) -> Iterator[list[str]]:
+    """The whole path of each table and key, with the quotes as written. Python 3.9 has no reader for TOML."""
+    table: list[str] = []
+    key: list[str] = []  # whose value is being read
+    opened: list[list[str]] = []  # the key of each inline table or array that is still open
+    words: list[str] = []
+    for token in TOML_TOKEN.findall(toml):
+        if token[0] not in "[]{}=,\n#":
+            words.append(token)
+            continue
+        if token == "=" and words:
+            key = [*(opened[-1] if opened else table), *words]
+            yield key
+        elif token in "[{" and key:
+            opened.append(key)
+        elif token in "]}" and opened:
+            key = opened.pop()
+        elif token == "]" and words:
+            table = words
+            yield table
+        elif token == "\n" and not opened:
+            key = []
+        words = []
 
 
 def _gemini() -> Headless:

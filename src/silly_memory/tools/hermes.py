@@ -30,11 +30,32 @@ PROBE = common_format.probe("UserPromptSubmit")
 SHELL = "terminal"
 READER = "read_file"
 EDITORS = ("write_file", "patch")
-# How Hermes opens a message of its own in the user's role, and what it puts after the user's words.
-NOTICES = ("[IMPORTANT: ", "[System: ", "[SYSTEM: ", "[ASYNC DELEGATION ", "[CONTEXT COMPACTION", "[CONTEXT SUMMARY]")
-ADDITIONS = ("\n\n--- Context Warnings ---", "\n\n--- Attached Context ---", "\n\n[Runtime note:")
+# How Hermes opens a message of its own in the user's role.
+NOTICES = (
+    "[IMPORTANT: ", "[System: ", "[SYSTEM: ", "[System note: ", "[ASYNC DELEGATION ", "[CONTEXT COMPACTION",
+    "[CONTEXT SUMMARY]", "[Continuing toward ", "[The work looks complete", "[Your active task list",
+)  # fmt: skip
+# What it puts in brackets before the user's words. A picture's description can hold a bracket, but a hint follows it.
+PREFACES = (
+    "[The user attached ", "[User attached ", "[Image attachment]", "[Note: model was just switched ", "[Voice input ",
+    "[USER INITIATED SKILLS RELOAD:",
+)  # fmt: skip
+MOST_PREFACES = 20
+PICTURE_HINTS = ("\n[If you need a closer look", "\n[You can examine it with")
+NO_CAPTION = "What do you see in this image?"
+# What it puts after them.
+ADDITIONS = (
+    "\n\n--- Context Warnings ---", "\n\n--- Attached Context ---", "\n\n[Runtime note:", "\n\n[Image attached",
+    "\n[Attached file: ", "\n[Attached image: ",
+)  # fmt: skip
+# Parts of the messages that it builds round a request.
 SKILL = "[IMPORTANT: The user has invoked the "
 SKILL_REQUEST = "alongside the skill invocation: "
+BUNDLE_REQUEST = "\nUser instruction: "
+BUNDLED_SKILL = "\n\n[Loaded as part of the "
+LEARN = "[/learn] "
+LEARN_REQUEST = "\nTHE REQUEST:\n"
+AFTER_LEARN_REQUEST = "\n\nThe request is open-ended"
 
 
 def parse(payload: dict[str, Any]) -> Call | None:
@@ -54,13 +75,37 @@ def parse(payload: dict[str, Any]) -> Call | None:
 
 def typed(message: str) -> str:
     """The part of a message in the user's role that the user wrote."""
-    if message.startswith(SKILL) and SKILL_REQUEST in message:
-        _, _, message = message.rpartition(SKILL_REQUEST)
-    if message.startswith(NOTICES):
-        return ""
+    message = "\n" + _request(_after_prefaces(message))
     for addition in ADDITIONS:
         message, _, _ = message.partition(addition)
+    message = message.strip()
+    return "" if message.startswith(NOTICES) or message == NO_CAPTION else message
+
+
+def _after_prefaces(message: str) -> str:
+    for _ in range(MOST_PREFACES):
+        if not message.startswith(PREFACES):
+            break
+        last_hint = max(message.rfind(hint) for hint in PICTURE_HINTS)
+        rest = message[max(last_hint, 0) :]
+        closing = "] " if rest.startswith("[Voice") else "]\n"
+        _, _, message = rest.partition(closing)
+        message = message.lstrip()
     return message
+
+
+def _request(message: str) -> str:
+    """A skill's own text can quote these marks, so a bundle's request is sought only above its first skill."""
+    if message.startswith(LEARN):
+        _, _, request = message.partition(LEARN_REQUEST)
+        return request.partition(AFTER_LEARN_REQUEST)[0]
+    if not message.startswith(SKILL):
+        return message
+    if " skill bundle, " in message.partition("\n")[0]:
+        header, _, _ = message.partition(BUNDLED_SKILL)
+        return header.partition(BUNDLE_REQUEST)[2]
+    _, found, request = message.rpartition(SKILL_REQUEST)
+    return request if found else ""
 
 
 def describe_tool(found: Call, name: str, arguments: object, result: object) -> None:

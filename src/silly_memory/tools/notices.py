@@ -21,7 +21,15 @@ HOSTS_OPENINGS = (
     "Unknown slash command:",
     "[Image: source:",
     "System: Please continue.",
+    "# AGENTS.md instructions for ",
+    "<conversation-checkpoint>",
+    "The following shell command was executed by the user:",
+    "The following tool was executed by the user",
 )
+# Gemini reports a command that the user ran with `!`, and its output, in the user's voice.
+SHELL_ESCAPE = "\nI ran the following shell command:\n```sh\n"
+FENCE = "\n```"
+FENCES_IN_ESCAPE = 3  # after its opening: one ends the command, and two stand round the output
 INTERRUPTIONS = ("[Request interrupted by user]", "[Request interrupted by user for tool use]")
 # The host hands the agent its own plan back, under one of these lines.
 PLAN_OPENINGS = ("Implement the following plan:\n", "PLEASE IMPLEMENT THIS PLAN:\n")
@@ -30,14 +38,14 @@ AFTER_PLAN = "\nUser feedback on this plan:"
 
 def own_words(prompt: str) -> str:
     """What the user typed. What they pasted stays too, marked as `learn/pastes.py` describes."""
-    prompt = _after_preamble(before_attachments(prompt))
+    prompt = _after_preamble(before_attachments(_without_shell_escapes(prompt)))
     if "<" in prompt:
         from silly_memory.tools import host_blocks
 
         prompt = _after_preamble(host_blocks.without(prompt))
     for interruption in INTERRUPTIONS:
         prompt = prompt.removeprefix(interruption).lstrip()
-    if prompt.startswith(HOSTS_OPENINGS):
+    if prompt.startswith(HOSTS_OPENINGS) or _is_task_record(prompt):
         return ""
     if prompt.startswith(PLAN_OPENINGS):
         return _with_plan_marked(prompt)
@@ -60,6 +68,22 @@ def before_attachments(prompt: str) -> str:
     for opening in REFERENCES:
         prompt, _, _ = prompt.partition(opening)
     return prompt.strip()
+
+
+def _without_shell_escapes(prompt: str) -> str:
+    """The output can hold a fence, so it runs to the last one, or to the end if it was cut short."""
+    lines = "\n" + prompt.removeprefix("\ufeff").replace("\r\n", "\n")
+    before, found, rest = lines.partition(SHELL_ESCAPE)
+    if not found:
+        return prompt
+    is_closed = rest.count(f"{FENCE}\n") + rest.endswith(FENCE) >= FENCES_IN_ESCAPE * (1 + rest.count(SHELL_ESCAPE))
+    _, _, after = rest.rpartition(FENCE)
+    return before + after if is_closed else before
+
+
+def _is_task_record(prompt: str) -> bool:
+    """Claude Code queues a line of JSON for each task that it starts in the background."""
+    return prompt.startswith("{") and prompt.endswith("}") and '"task_id"' in prompt and '"task_type"' in prompt
 
 
 def _after_preamble(prompt: str) -> str:
