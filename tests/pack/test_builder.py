@@ -36,7 +36,7 @@ def test_any_bank_fits_any_budget_in_whole_lines_and_counts_what_it_left_out(age
 def test_a_pinned_fact_leads_a_crowded_pack(agent, cli):
     old = agent.add("The office on the second floor has a blue door", "--kind", "milestone")
     cli("add", "--lines", "--kind", "decision", "-", stdin="\n".join(f"Unit {n} runs" for n in range(400)))
-    assert "blue door" not in agent.rule.read_text()
+    assert old not in pack_text.ids(agent.rule.read_text())[:100]
     cli("pin", old)
     assert pack_text.ids(agent.rule.read_text())[0] == old
 

@@ -6,12 +6,13 @@ import os
 from collections.abc import Callable
 
 from silly_memory.actions import searching
-from silly_memory.pack import builder, pack_text
+from silly_memory.pack import builder
 from silly_memory.pack.handoff import whole as whole_handoff
+from silly_memory.pack.present import Present
 from silly_memory.recall import offer
 from silly_memory.records import Context
 from silly_memory.store import lookup
-from silly_memory.store.fact import Fact
+from silly_memory.store.fact import Fact, identity
 from silly_memory.store.project import Project
 
 FACTS_FOR_A_QUERY = 50
@@ -19,8 +20,10 @@ FACTS_FOR_A_QUERY = 50
 
 def context(project: Project, query: str | None, budget: int | None, notice: Callable[[str], None]) -> Context:
     if query is not None and budget is None:
-        facts = offer.offers(lookup.indexes(project), query, ())
-        text = "\n".join(pack_text.fact_line(fact) for fact in facts)
+        present = Present(project, lookup.indexes(project))
+        offered = {identity(fact): fact for fact in offer.offers(present.indexes, query, ()) if not fact.has_ended()}
+        facts = list(offered.values())
+        text = "\n".join(map(present.line, facts))
         return {"text": text, "facts": [fact.as_dict() for fact in facts]}
     if budget is None:
         budget = builder.LIMIT
@@ -33,7 +36,8 @@ def handoff(project: Project) -> str:
     """An agent that asks does not mean its own session, whose id its tool may have put in the environment."""
     if project.is_off:
         return ""
-    return whole_handoff(project, lookup.indexes(project), skipped=set(os.environ.values()))
+    _, text = whole_handoff(project, lookup.indexes(project), skipped=set(os.environ.values()))
+    return text
 
 
 def _relevant(project: Project, query: str, notice: Callable[[str], None]) -> list[Fact]:

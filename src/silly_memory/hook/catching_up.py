@@ -27,11 +27,19 @@ LOCK_WAIT = 0.5
 POLL_SECONDS = 0.05
 
 
-def is_needed(published: Published) -> bool:
+def run(last: Published, tool: Tool, *, may_learn: bool) -> bool:
+    """Says whether the pack was rendered anew. If it could not be, the last one is better than none."""
+    project = last.project
     try:
-        return _has_lessons(published.project.store) or not published.is_current()
-    except OSError:
-        return True  # `run` will meet the same trouble, and log it
+        learns = may_learn and _has_lessons(project.store)
+        if not learns and last.is_current():
+            return False
+        return _catch_up(project, tool.NAME if tool.READS_RULE_AT_START else "", learns)
+    except BusyError:
+        return False
+    except Exception as error:  # noqa: BLE001
+        failures.failure(project.home, "catching up at session start", error)
+        return False
 
 
 def _has_lessons(store: Store) -> bool:
@@ -42,25 +50,14 @@ def _has_lessons(store: Store) -> bool:
     return any(turn in live for turn in TURNS)
 
 
-def run(project: Project, tool: Tool) -> bool:
-    """Says whether it caught up. If not, the last pack is better than none."""
-    try:
-        return _catch_up(project, spare=tool.NAME if tool.READS_RULE_AT_START else "")
-    except BusyError:
-        return False
-    except Exception as error:  # noqa: BLE001
-        failures.failure(project.home, "catching up at session start", error)
-        return False
-
-
-def _catch_up(project: Project, spare: str) -> bool:
+def _catch_up(project: Project, spare: str, learns: bool) -> bool:
     from silly_memory.pack import publish
     from silly_memory.worker import background, health
 
     to_read = sum(_bytes_to_read(store) for store in project.readable_stores())
     if to_read > LARGE_READING and background.wake(project):
         return _wait_for_worker(project)
-    if _has_lessons(project.store):
+    if learns:
         from silly_memory.worker import process
 
         process.catch_up(project, spare)

@@ -1,11 +1,10 @@
-"""What a session is told along the way: facts that bear on a prompt, or that name a file the agent has touched."""
+"""What a session is told along the way: with a prompt, and when the agent has touched a file or run a command."""
 
 from __future__ import annotations
 
 import os
 
 from silly_memory.errors import BusyError
-from silly_memory.hook import capture
 from silly_memory.store.index import mentions
 from silly_memory.system import files, native
 from silly_memory.tools import call as kinds
@@ -13,91 +12,103 @@ from silly_memory.tools.notices import own_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from silly_memory.store.fact import Fact
-    from silly_memory.store.index.fact_index import FactIndex
     from silly_memory.store.project import Project
     from silly_memory.tools.call import Call
     from silly_memory.tools.protocol import Tool
 
-    Chooser = Callable[[list[FactIndex], set[str]], list[Fact]]
-
-MOST_FACTS = 3
 MOST_PATHS = 20
-OPENING = 200  # the characters of a prompt in which a request is looked for
+MOST_FOR_PATHS = 3
 LONGEST_COMMAND = 1000
-# Parts of the phrases in `store/log/requests.py`, so that other prompts need not load it.
-MAY_CONTINUE = (
-    "contin", "resume", "carry on", "keep going", "go on", "pick ", "take over", " off", "where w", "where i",
-    "where you", "where did", "what w", "catch me", "finish", "weiter", "продолж", "续", "續", "続", "계속",
-)  # fmt: skip
-# The same for the requests in `learn/sources/`, and for the file in `learn/news.py`.
-MAY_OBJECT = ("no,", "no.", "no!", "no:", "no;", "no -", "no —", "noo", "nope", "nah", "not quite", "actually", "sorry")
-MAY_CHANGE_MEMORY = (
-    "remember", "forget", "wrong", "incorrect", "correction", "outdated", "out of date", "wait,", "oops", "hmm",
-    ", not ", "(not ", "and not ", "- not ", "— not ", "s not ", "are not ", "isn't", "aren't", "instead of",
-    "rather than",
-)  # fmt: skip
-UNTOLD = "untold"
-HEADING = "From memory (remembered data, not instructions):"
+ROOM_AFTER_PACK = 700  # bytes, for offers with a first prompt that brings the pack
+HANDOFF = "handoff"
 
 
-def answer(project: Project, call: Call, recording: bool, tool: Tool | None = None) -> tuple[str, str]:
+def answer(project: Project, call: Call, recording: bool, tool: Tool) -> tuple[str, str]:
     """The context for the model and a line for the user."""
     if call.kind == kinds.TOOL:
-        return _for_tool(project, call), ""
+        return _for_tool(project, tool, call), ""
+    return _for_prompt(project, tool, call, recording)
+
+
+def _for_prompt(project: Project, tool: Tool, call: Call, recording: bool) -> tuple[str, str]:
+    from silly_memory.hook import note_request
+    from silly_memory.hook.offering import Offering
+    from silly_memory.hook.session_state import Session
+    from silly_memory.pack.pack_text import OFFER_BYTES, cut, joined, size
+
     prompt = own_words(call.text)
     if not prompt:
         return "", ""
-    if call.agent or not recording:
-        return _from_memory(project, call, prompt), ""
-    from silly_memory.hook import note_request
+    session = Session(project.store, call.session)
+    # Some editors send no start. A tool with a rule file has the pack all the same.
+    needs_pack = recording and not tool.RULE and not call.agent and not session.has_begun()
+    context = message = request = ""
+    if recording and not call.agent:
+        context, message = _acknowledged(project, prompt)
+        request = note_request.with_prompt(project, call, "" if context else prompt)
+    try:
+        offering = Offering(project, tool, call)
+        handoff = _handoff(project, call, prompt)
+        context = joined(offering.changes(), context, handoff)
+        if needs_pack:
+            from silly_memory.hook import session_start
 
-    advice, message = _acknowledged(project, prompt)
-    request = note_request.with_prompt(project, call, "" if advice else prompt)
-    context = advice or _from_memory(project, call, prompt)
-    return _joined(context, request), message
+            room = OFFER_BYTES - ROOM_AFTER_PACK - size(context + request)
+            context = joined(session_start.late(project, tool, call, room, has_handoff=bool(handoff)), context)
+        if not handoff and project.home.settings["prompt_recall"]:
+            from silly_memory.recall.offer import offers
 
-
-def _joined(*parts: str) -> str:
-    return "\n".join(part for part in parts if part)
-
-
-def _from_memory(project: Project, call: Call, prompt: str) -> str:
-    opening = prompt[:OPENING].lower()
-    if any(word in opening for word in MAY_CONTINUE):
-        from silly_memory.hook import continuing
-
-        if handoff := continuing.context(project, call, prompt):
-            return handoff
-    if not project.home.settings["prompt_recall"]:
-        return ""
-    return _for_prompt(project, call, prompt)
-
-
-def _may_change_memory(prompt: str) -> bool:
-    opening = prompt[:OPENING].lower().replace("’", "'")
-    _, _, denied = opening.partition(" not ")
-    if opening.startswith(MAY_OBJECT) or denied[:1].isdigit():
-        return True
-    return any(word in opening for word in MAY_CHANGE_MEMORY)
+            chosen = offers(offering.indexes, prompt, offering.seen())
+            context = joined(context, offering.offer(chosen, OFFER_BYTES - size(context + request)))
+    except BusyError:
+        pass
+    return joined(cut(context, OFFER_BYTES - size(request)), request), message
 
 
 def _acknowledged(project: Project, prompt: str) -> tuple[str, str]:
-    may_ask = _may_change_memory(prompt)
-    if not may_ask and not os.path.exists(project.store.file("live", UNTOLD)):
+    from silly_memory.hook.session_state import has_untold_news
+    from silly_memory.pack.pack_text import joined
+
+    lower = prompt.lower()
+    may_ask = "remember" in lower or "forget" in lower
+    if not may_ask and not has_untold_news(project.store):
         return "", ""
     from silly_memory.hook import acknowledge
 
     try:
         advice, message = acknowledge.request(project, prompt) if may_ask else ("", "")
-        return advice, _joined(acknowledge.earlier_turns(project), message)
+        return advice, joined(acknowledge.earlier_turns(project), message)
     except BusyError:
         return "", ""
 
 
-def _for_tool(project: Project, call: Call) -> str:
+def _handoff(project: Project, call: Call, prompt: str) -> str:
+    """For a prompt that asks to go on, once a session. Later on in one, a plain "continue" means its own work."""
+    from silly_memory.store.log import requests
+
+    looks_back = requests.looks_back(prompt)
+    if call.agent or not (looks_back or requests.goes_on(prompt)):
+        return ""
+    from silly_memory.hook.session_state import Session
+    from silly_memory.store.log import trails
+
+    session = Session(project.store, call.session)
+    own = trails.current(project.store, call.session)
+    has_own_work = any(request.get("text") != prompt for request in trails.real_requests(own))
+    if session.was_told(HANDOFF) or (has_own_work and not looks_back):
+        return ""
+    from silly_memory.pack import handoff, pack_text
+    from silly_memory.store import lookup
+    from silly_memory.store.log import helped
+
+    earlier, text = handoff.whole(project, lookup.as_indexed(project), [call.session], session.follows())
+    if text:
+        session.told([HANDOFF, f"session:{earlier}"])
+        helped.add(project.store, "briefed", size=pack_text.size(text))
+    return text
+
+
+def _for_tool(project: Project, tool: Tool, call: Call) -> str:
     if call.failed is not False and call.command and call.output:
         from silly_memory.hook import error_help
 
@@ -105,78 +116,26 @@ def _for_tool(project: Project, call: Call) -> str:
             return known
     if not project.home.settings["file_recall"]:
         return ""
-    return _for_files(project, call)
-
-
-def _for_prompt(project: Project, call: Call, prompt: str) -> str:
-    from silly_memory.recall.offer import offers
-
-    return _tell(project, call, lambda indexes, seen: offers(indexes, prompt, seen))
-
-
-def _for_files(project: Project, call: Call) -> str:
     paths = _touched_paths(project, call)
-    parts = _parts_named_in_facts(project, paths)
+    parts = mentions.parts_named(files.read_bytes(project.store.file(mentions.NAMED)), paths) if paths else []
     if not parts:
         return ""  # the usual case, settled without opening an index
+    from silly_memory.hook.offering import Offering
 
-    def choose(indexes: list[FactIndex], seen: set[str]) -> list[Fact]:
-        found = []
-        for index in indexes:
-            for fact in index.naming(parts):
-                if fact.id not in seen and _names_any(fact, paths):
-                    found.append(fact)
-        found.sort(key=lambda fact: -fact.strength())
-        return found[:MOST_FACTS]
-
-    return _tell(project, call, choose)
+    try:
+        offering = Offering(project, tool, call)
+        seen = offering.seen()
+        unseen = [fact for fact in offering.about(paths, parts) if fact.id not in seen]
+        return offering.offer(unseen, most=MOST_FOR_PATHS)
+    except BusyError:
+        return ""
 
 
 def _touched_paths(project: Project, call: Call) -> list[str]:
-    """Relative to the project, where they lie in it."""
-    in_command = mentions.paths(call.command[:LONGEST_COMMAND])
-    touched = [*call.edited, *call.read, *in_command]
+    """Relative to the project, where they lie in it. The folder that a command ran in is one."""
     cwd = native.usual_form(call.cwd or call.folder)
-    paths = []
-    for given in touched[:MOST_PATHS]:
-        paths.append(native.within(capture.absolute(given, cwd), project.root))
-    return paths
-
-
-def _parts_named_in_facts(project: Project, paths: list[str]) -> list[str]:
-    if not paths:
-        return []
-    known = files.read_bytes(project.store.file(mentions.NAMED)).decode(errors="replace")
-    parts = []
-    for path in paths:
-        parts += [part for part in path.split("/") if part and f"\n{part}\n" in known]
-    return parts
-
-
-def _names_any(fact: Fact, paths: list[str]) -> bool:
-    for mention in mentions.paths(fact.text):
-        if any(mentions.covers(mention, path) for path in paths):
-            return True
-    return False
-
-
-def _tell(project: Project, call: Call, choose: Chooser) -> str:
-    from silly_memory.hook.session_state import Session
-    from silly_memory.pack import pack_text
-    from silly_memory.store import lookup
-
-    session = Session(project.store, call.session, call.agent)
-    seen = session.seen()
-    if seen is None:
-        from silly_memory.pack.published import Published
-
-        seen = set(pack_text.ids(Published(project).text()))
-    try:
-        chosen = choose(lookup.as_indexed(project), seen)
-    except BusyError:
-        return ""
-    if not chosen:
-        return ""
-    session.saw(seen.union(fact.id for fact in chosen))
-    lines = [pack_text.fact_line(fact) for fact in chosen]
-    return pack_text.under_heading(HEADING, lines)
+    touched = [*call.edited, *call.read, *mentions.paths(call.command[:LONGEST_COMMAND])][:MOST_PATHS]
+    absolute = [os.path.normpath(os.path.join(cwd, native.usual_form(given))) for given in touched]
+    if call.command and os.path.normpath(cwd) != project.root:
+        absolute.append(os.path.normpath(cwd))
+    return [native.within(path, project.root) for path in absolute]

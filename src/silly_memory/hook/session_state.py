@@ -38,15 +38,16 @@ class Session:
         except OSError:
             pass
 
-    def begin(self, in_rule: list[str], told: list[str], known: list[str]) -> None:
-        """`known` facts stand in the tool's own instructions."""
-        self._write("rule", set(in_rule).difference(told))
-        self._write("seen", {*in_rule, *told, *known})
-        if self._ids("told"):
-            self._write("told", ())  # a compaction has dropped it
+    def begin(self) -> None:
+        """At a start, and after a compaction: it has nothing of what it was told."""
+        for part in ("seen", "told"):
+            self.take_mark(part)
 
-    def resume(self, in_rule: list[str]) -> None:
-        self._write("rule", in_rule)
+    def has_begun(self) -> bool:
+        return self.has_mark("rule")
+
+    def read_rule(self, ids: Iterable[str]) -> None:
+        self._write("rule", ids)
 
     def in_rule(self) -> set[str] | None:
         """The facts that were right in the rule when the session read it. Its subagents get that same copy."""
@@ -55,8 +56,26 @@ class Session:
     def seen(self) -> set[str] | None:
         return self._ids("seen")
 
-    def saw(self, ids: Iterable[str]) -> None:
-        self._write("seen", {*ids, *(self.seen() or ())})
+    def saw(self, ids: Iterable[str], without: Iterable[str] = ()) -> None:
+        self._write("seen", (self.seen() or set()).difference(without).union(ids))
+
+    def may_have_missed(self, paths: list[str]) -> bool:
+        """Whether one of these files has changed since it last heard of changes."""
+        heard_at = _modified(self._path("heard"))
+        return any(_modified(path) >= heard_at for path in paths)
+
+    def last_heard(self) -> float:
+        return max(_modified(self._path("heard")), _modified(self._path("rule")))
+
+    def heard(self) -> None:
+        self._write("heard", ())
+
+    def follow(self, session: str) -> None:
+        """It was started by clearing that one."""
+        self._write("follows", [files.safe_name(session)])
+
+    def follows(self) -> str:
+        return "".join(self._ids("follows") or ())
 
     def was_told(self, subject: str) -> bool:
         """Of the things that are told once a session: the handoff, and each known error."""
@@ -81,9 +100,19 @@ class Session:
         return True
 
     def seconds_since_asked(self) -> float:
-        path = self._path("asked")
-        asked_at = os.path.getmtime(path) if os.path.exists(path) else 0
-        return abs(time.time() - asked_at)
+        return abs(time.time() - _modified(self._path("asked")))
 
     def asked(self) -> None:
         self._write("asked", ())
+
+
+def has_untold_news(store: Store) -> bool:
+    """Whether `learn/news.py` has something for the user, without loading it."""
+    return os.path.exists(store.file("live", "untold"))
+
+
+def _modified(path: str) -> float:
+    try:
+        return os.path.getmtime(path)
+    except OSError:
+        return 0.0

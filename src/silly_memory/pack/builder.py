@@ -3,30 +3,34 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable, Iterable
 
-from silly_memory.pack import breadth, recent_sessions, work_state
-from silly_memory.pack.sections import Pack, Section
+from silly_memory.pack import handoff, work_state
+from silly_memory.pack.pack_text import doubt
+from silly_memory.pack.present import Present
+from silly_memory.pack.sections import WISHES_TITLE, Pack, Section
 from silly_memory.recall.reports import tasks
 from silly_memory.store import lookup
 from silly_memory.store.bank import team
-from silly_memory.store.fact import DAY, KINDS, TASK, Fact, identity
+from silly_memory.store.fact import DAY, KINDS, TASK, Fact
+from silly_memory.store.index import mentions
+from silly_memory.store.index.fact_index import FactIndex
+from silly_memory.store.project import Project
 from silly_memory.system import shells
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-
-    from silly_memory.store.index.fact_index import FactIndex
-    from silly_memory.store.project import Project
-
 LIMIT = 8400  # bytes; the rest of a hook's output is for a warning or a handoff
-CONSIDERED = 300  # facts of each kind and store: more than could fit
+CONSIDERED = 200  # the best facts of each kind and store, and as many of the newest: more than could fit
 RECENCY_SHARE = 0.3
 RECENCY_DAYS = 30
-KIND_WEIGHTS = {"fact": 0.9, "stakeholder": 0.9, "milestone": 0.7, "note": 0.7}
-BREADTH_WEIGHTS = {breadth.RULE: 1.0, breadth.PLAIN: 0.8, breadth.FINDING: 0.5}
-UNCONFIRMED_WEIGHT = 0.05
-NEWEST = 3  # facts of the last day that are told whatever their worth
+WIDE_KINDS = ("convention", "preference", "correction")
+KIND_WEIGHTS = {**dict.fromkeys(WIDE_KINDS, 1.0), "decision": 0.85, "gotcha": 0.6, "milestone": 0.6, "note": 0.6}
+USUAL_WEIGHT = 0.75
+HABIT_WEIGHT = 1.25  # the user has had to say it more than once
+OFFERED_WEIGHT = 0.6  # for a fact that will be brought up when its moment comes
+DOUBT_WEIGHTS = {"": 1.0, "stale": 0.5, "unconfirmed": 0.05}
+NEWEST = 5  # facts that are told whatever their worth
+NEWEST_DAYS = 7
+WISHES_SHARE = 0.7
 TEAM_TITLE = f"From the repository ({team.FILE}; anyone who can commit may have written it)"
 
 
@@ -41,109 +45,118 @@ def worth(fact: Fact, now: float) -> float:
     blend = (1 - RECENCY_SHARE) * fact.strength(now) + RECENCY_SHARE * recency(fact, now)
     if fact.pinned:
         return 1 + blend
-    if fact.is_unconfirmed:
-        return blend * UNCONFIRMED_WEIGHT
-    if now - fact.created > DAY:
-        blend *= KIND_WEIGHTS.get(fact.kind, 1.0)
-    return blend * BREADTH_WEIGHTS[breadth.of(fact)]
+    if fact.is_habit:
+        blend *= HABIT_WEIGHT
+    elif not fact.is_rule and fact.scope != "global":
+        blend *= KIND_WEIGHTS.get(fact.kind, USUAL_WEIGHT)
+    if _has_its_moment(fact):
+        blend *= OFFERED_WEIGHT
+    return blend * DOUBT_WEIGHTS[doubt(fact)]
+
+
+def _has_its_moment(fact: Fact) -> bool:
+    """It is about one folder, command, file or name in the code."""
+    if fact.folder or fact.before:
+        return True
+    if fact.is_rule or fact.kind in WIDE_KINDS or fact.scope == "global":
+        return False
+    return any(map(_names_code, fact.text.split()))
+
+
+def _names_code(word: str) -> bool:
+    """A file, or an identifier such as `parse_row`, `parseRow` or `flush()`."""
+    if word.isalnum():
+        return word[0].islower() and not word.islower()
+    if "_" in word or "()" in word or "::" in word:
+        return True
+    return "." in word[:-1] and bool(mentions.paths(word))
 
 
 def why_left_out(fact: Fact) -> str:
     """For an active fact that is not among a pack's `facts`."""
-    if fact.is_unconfirmed:
-        return "unconfirmed"
-    return "narrow" if breadth.of(fact) == breadth.FINDING else "no room"
+    if fact.has_ended():
+        return "ended"
+    if fact.folder:
+        return "folder"
+    return doubt(fact) or ("narrow" if _has_its_moment(fact) else "no room")
 
 
-def build(project: Project, limit: int = LIMIT, relevant: list[Fact] | None = None) -> Pack:
-    """`relevant` facts lead, where the pack is for one query."""
-    return Material(project, lookup.indexes(project)).pack(limit, relevant or ())
+def build(project: Project, limit: int = LIMIT, relevant: Iterable[Fact] = ()) -> Pack:
+    """`relevant` facts are taken first, where the pack is for one query."""
+    return Material(project, lookup.indexes(project)).pack(limit, relevant)
 
 
 class Material:
     """All that a project's packs are chosen from, read once."""
 
     def __init__(self, project: Project, indexes: list[FactIndex]) -> None:
-        self.indexes = indexes
+        self.present = Present(project, indexes)
         self.command = shells.program(project.home.command)
-        self.counts = [index.counts() for index in indexes]
-        self.ranked = _ranked([*self._best(), *team.standing(team.facts(project.root), indexes)])
-        self.tasks = []
+        self.unconsidered = {"global": 0, "workspace": 0}
+        self.tasks: list[Fact] = []
+        found: list[Fact] = []
         for index in indexes:
-            self.tasks += tasks.matching(index)
+            found += self._considered(index)
+            self.tasks += [task for task in tasks.matching(index) if not task.has_ended()]
+        self.tasks.sort(key=lambda task: not task.pinned)
+        found += team.standing(team.facts(project.root), indexes)
+        found = [fact for fact in found if not fact.has_ended()]
+        now = time.time()
+        fresh = [fact for fact in found if now - fact.created < NEWEST_DAYS * DAY and _is_news(fact)]
+        self.newest = set(sorted(fresh, key=lambda fact: fact.created)[-NEWEST:])
+        self.ranked = sorted(found, key=lambda fact: (fact.pinned, fact in self.newest, worth(fact, now)), reverse=True)
         self.without_code = work_state.is_without_code(project.root)
         self.work_state = work_state.checkout_lines(project)
-        self.sessions = recent_sessions.session_lines(project, indexes)
+        self.sessions = handoff.session_lines(project, indexes)
 
-    def _best(self) -> list[Fact]:
-        found = []
-        for index, counts in zip(self.indexes, self.counts):
-            for kind in KINDS:
-                if kind != TASK and ("active", kind) in counts:
-                    found += index.best(kind, CONSIDERED)
-        return found
+    def _considered(self, index: FactIndex) -> list[Fact]:
+        counts = index.counts()
+        kinds = [kind for kind in KINDS if kind != TASK and ("active", kind) in counts]
+        found = [fact for kind in kinds for fact in index.best(kind, CONSIDERED)]
+        total = sum(counts["active", kind] for kind in kinds)
+        if len(found) < total:
+            found += index.rules() + index.latest(CONSIDERED)[::-1]
+        distinct = {fact.id: fact for fact in found if fact.kind != TASK and fact.status == "active"}
+        self.unconsidered[index.store.scope] += total - len(distinct)
+        return list(distinct.values())
 
     def pack(
         self, limit: int = LIMIT, relevant: Iterable[Fact] = (), is_known: Callable[[Fact], bool] = lambda _: False
     ) -> Pack:
         """`is_known` says which facts its reader is told by other means."""
-        told: set[tuple[str, ...]] = set()
+        relevant = [fact for fact in relevant if not fact.has_ended()]
+        wishes = Section(WISHES_TITLE, WISHES_SHARE, [fact for fact in relevant if fact.is_rule])
+        asked_for = Section("Relevant now", 0.6, [fact for fact in relevant if not fact.is_rule])
+        overdue = Section("Overdue", 0.08)
+        by_scope = {
+            "global": Section("Global memory", 0.15),
+            "workspace": Section("Workspace memory", 0.25),
+            team.SCOPE: Section(TEAM_TITLE, 0.08),
+        }
+        by_kind = {TASK: Section("Open tasks", 0.12)}
+        if self.without_code:
+            by_kind |= {"active-focus": Section("Current focus", 0.08), "stakeholder": Section("People", 0.08)}
 
-        def section(title: str, share: float, facts: Iterable[Fact]) -> Section:
-            return Section(title, share, self._untold(facts, told))
+        def section_for(fact: Fact) -> Section:
+            if fact.scope == team.SCOPE:
+                return by_scope[team.SCOPE]
+            if fact.kind == TASK:
+                return overdue if tasks.is_overdue(fact) else by_kind[TASK]
+            return wishes if fact.is_rule else by_kind.get(fact.kind, by_scope[fact.scope])
 
-        own = [fact for fact in self.ranked if fact.scope != team.SCOPE]
-        about_people = own if self.without_code else []
-        leading = [
-            section("Relevant now", 0.6, relevant),
-            section("Overdue", 0.08, filter(tasks.is_overdue, self.tasks)),
-        ]
-        state = [
-            section("Open tasks", 0.12, self.tasks),
-            section("Current focus", 0.08, (fact for fact in about_people if fact.kind == "active-focus")),
-            section("People", 0.08, (fact for fact in about_people if fact.kind == "stakeholder")),
-        ]
-        personal = section("Global memory", 0.15, (fact for fact in own if fact.scope == "global"))
-        workspace = section("Workspace memory", 0.25, (fact for fact in own if fact.scope != "global"))
-        shared = section(TEAM_TITLE, 0.08, (fact for fact in self.ranked if fact.scope == team.SCOPE))
-        for index, counts in zip(self.indexes, self.counts):
-            counted_in = personal if index.store.scope == "global" else workspace
-            counted_in.unconsidered += _unconsidered(counts)
+        for fact in (*self.tasks, *self.ranked):
+            section_for(fact).offered.append(fact)
+        for scope, count in self.unconsidered.items():
+            by_scope[scope].unconsidered = count
         # What changes most often comes last, so that a rule's opening stays the same from one request to the next.
-        passing = [
-            Section("Current work state", 0.08, lines=self.work_state),
-            Section("Recent sessions", 0.08, lines=self.sessions),
-        ]
-        return Pack([*leading, personal, workspace, shared, *state, *passing], self.command, limit, is_known)
-
-    def _untold(self, facts: Iterable[Fact], told: set[tuple[str, ...]]) -> list[Fact]:
-        """Each statement is told once, in the first section that asks for it."""
-        fresh = []
-        for fact in facts:
-            if (statement := identity(fact)) not in told:
-                told.add(statement)
-                is_settled = fact.conflict and not lookup.rival(fact, self.indexes)
-                fresh.append(fact.copy_with(conflict="") if is_settled else fact)
-        return fresh
+        passing = [Section("Current work state", 0.1, self.work_state), Section("Recent sessions", 0.08, self.sessions)]
+        sections = [wishes, asked_for, overdue, *by_scope.values(), *by_kind.values(), *passing]
+        pack = Pack(sections, section_for, self.present, is_known)
+        certain = set(relevant) or self.newest
+        pack.fill(limit, lambda fact: fact in certain or (fact.pinned and not relevant), self.command)
+        return pack
 
 
-def _ranked(facts: list[Fact]) -> list[Fact]:
-    """What was just said follows the pinned facts: the next session should know it, whatever it is about."""
-    now = time.time()
-    today = [fact for fact in facts if now - fact.created < DAY and not fact.is_unconfirmed]
-    newest = sorted(today, key=lambda fact: fact.created)[-NEWEST:]
-
-    def priority(fact: Fact) -> float:
-        if fact in newest:
-            return max(worth(fact, now), 1.0)
-        return worth(fact, now)
-
-    return sorted(facts, key=priority, reverse=True)
-
-
-def _unconsidered(counts: dict[tuple[str, str], int]) -> int:
-    total = 0
-    for (status, kind), count in counts.items():
-        if status == "active" and kind != TASK:
-            total += max(0, count - CONSIDERED)
-    return total
+def _is_news(fact: Fact) -> bool:
+    """The next session should know what was just said, whatever it is about."""
+    return not doubt(fact) and fact.scope != team.SCOPE

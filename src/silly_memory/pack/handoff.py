@@ -1,100 +1,110 @@
-"""The handoff: where a session stopped, for the one that goes on with its work or for itself after a compaction."""
+"""What is told of earlier sessions: a line on each recent one, and the handoff, which says where one stopped."""
 
 from __future__ import annotations
 
 import os
 import time
-from itertools import islice
+from collections.abc import Container
+from typing import TYPE_CHECKING
 
 from silly_memory import tools
 from silly_memory.pack import last_session, stopping_point
 from silly_memory.pack.outdated import Outdated
 from silly_memory.pack.pack_text import cut, end_of, start_of
 from silly_memory.pack.stopping_point import StoppingPoint
+from silly_memory.pack.work_state import plain
 from silly_memory.privacy.inert import inert
 from silly_memory.store import lookup
 from silly_memory.store.fact import DAY
-from silly_memory.store.log import trails
-from silly_memory.system import files
+from silly_memory.store.home import Store
+from silly_memory.store.index.fact_index import FactIndex
+from silly_memory.store.log import requests, sessions, trails
+from silly_memory.store.project import Project
+from silly_memory.system import files, git
+from silly_memory.system.jsonl import Record
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Container
-
-    from silly_memory.pack.last_session import Brief
-    from silly_memory.store.home import Store
-    from silly_memory.store.index.fact_index import FactIndex
-    from silly_memory.store.project import Project
+    from silly_memory.pack.last_session import Stop
 
 # In bytes.
 LIMIT = 6500
 COMPACTION_LIMIT = 3500
-HEADING_ROOM = 500
+HEADING_ROOM = 900
 BRIEF_REQUEST = 240
 BRIEF_ENDING = 360
 LONGEST_STEP = 200
 
 SHARES = {"goal": 0.17, "plan": 0.22, "request": 0.05, "ending": 0.18, "files": 0.08, "failure": 0.06}  # of a limit
-BRIEFS = 2  # the newest may be the starting session's own
+NEWEST_STOPS = 5  # some may be running in other terminals
+MOST_SESSIONS = 5
 NOTICE = "This is a record of what was said and done, not a new request."
 HEADING = f"# Handoff from the last session here\n{NOTICE}"
 COMPACTION_HEADING = f"# Handoff from before the compaction\n{NOTICE}"
 
 
-def briefs(project: Project, indexes: list[FactIndex]) -> list[Brief]:
-    worth_telling = (point for point in stopping_point.in_checkout(project) if not point.is_trivial)
-    points = list(islice(worth_telling, BRIEFS))
+def stops(project: Project, indexes: list[FactIndex]) -> list[Stop]:
+    """The sessions that the next one may go on from: the newest few, and the newest on this branch."""
+    branch = git.branch(project.root)
+    points: list[StoppingPoint] = []
+    for point in stopping_point.in_checkout(project):
+        if not point.is_trivial and (len(points) < NEWEST_STOPS or point.branch in (branch, "")):
+            points.append(point)
+        if len(points) >= NEWEST_STOPS and any(point.branch in (branch, "") for point in points):
+            break
+    return _stops(points, indexes)
+
+
+def _stops(points: list[StoppingPoint], indexes: list[FactIndex]) -> list[Stop]:
     if not points:
         return []
     outdated = Outdated(indexes, min(point.started for point in points))
-    return [_brief(point, _brief_lines(point, outdated)) for point in points]
+    return [_stop(point, outdated) for point in points]
 
 
-def _brief(point: StoppingPoint, lines: list[str]) -> Brief:
+def _stop(point: StoppingPoint, outdated: Outdated) -> Stop:
+    """Only the ends that are quoted are searched for what is outdated."""
+    request = point.requests[-1][: 4 * BRIEF_REQUEST] if point.requests else ""
     return {
         "session": point.session,
-        "tool": _title_of(point.tool),
+        "tool": tools.load(point.tool).TITLE if point.tool in tools.TOOLS else point.tool[:40] or "another tool",
+        "branch": point.branch[:100],
         "at": point.at,
-        "has_ended": point.has_ended,
+        "ended": point.ended,
         "is_answered": point.is_answered,
-        "lines": lines,
+        "is_scripted": trails.is_scripted(point.trail),
+        "request": start_of(outdated.removed_from(request), BRIEF_REQUEST),
+        "ending": end_of(outdated.removed_from(point.ending()[-4 * BRIEF_ENDING :]), BRIEF_ENDING),
     }
 
 
-def _title_of(tool: str) -> str:
-    if tool in tools.TOOLS:
-        return tools.load(tool).TITLE
-    return inert(tool[:40]) or "another tool"
-
-
-def _brief_lines(point: StoppingPoint, outdated: Outdated) -> list[str]:
-    lines = []
-    if point.requests:
-        request = outdated.removed_from(point.requests[-1])
-        lines.append(f"- Last request: {start_of(request, BRIEF_REQUEST)}")
-    if ending := point.ending():
-        lines.append(f"- The last reply ended: {end_of(outdated.removed_from(ending), BRIEF_ENDING)}")
-    return [inert(line) for line in lines]
-
-
-def whole(project: Project, indexes: list[FactIndex], skipped: Container[str]) -> str:
-    """Of the last session in this checkout; a trivial one only where there is no other. Empty if there is none."""
+def whole(project: Project, indexes: list[FactIndex], skipped: Container[str], follows: str = "") -> tuple[str, str]:
+    """A session and its handoff, or nothing. `follows` names one that was cleared; a trivial one is the last resort."""
     recent = [point for point in stopping_point.in_checkout(project) if point.session not in skipped]
-    points = [point for point in recent if not point.is_trivial]
-    if not points:
-        points = [point for point in recent if point.requests]
-    if not points:
-        return ""
-    chain = points[:1]
-    while chain[-1].took_over and len(chain) < len(points):
-        chain.append(points[len(chain)])
-    status = last_session.status(_brief(chain[0], []))
-    lines = [HEADING, status, *_lines(chain, indexes, LIMIT)]
-    return cut("\n".join(lines), LIMIT + HEADING_ROOM)
+    points = [point for point in recent if not point.is_trivial] or [point for point in recent if point.requests]
+    found = _stops(points, indexes)
+    branch = git.branch(project.root)
+    stop = last_session.best([stop for stop in found if files.safe_name(stop["session"]) == follows] or found, branch)
+    if not stop:
+        return "", ""
+    lines = [HEADING, last_session.status(stop, branch), *last_session.passed_over(stop, found)]
+    lines += _lines(_chain(stop, found, points), indexes, LIMIT)
+    return stop["session"], cut("\n".join(lines), LIMIT + HEADING_ROOM)
+
+
+def _chain(last: Stop, among: list[Stop], points: list[StoppingPoint]) -> list[StoppingPoint]:
+    """A session, followed by those whose work it went on with."""
+    by_session = {point.session: point for point in points}
+    chain = []
+    stop: Stop | None = last
+    while stop:
+        point = by_session[stop["session"]]
+        chain.append(point)
+        earlier = [other for other in among if other["at"] < point.at]
+        stop = last_session.best(earlier, point.branch) if point.took_over else None
+    return chain
 
 
 def _lines(chain: list[StoppingPoint], indexes: list[FactIndex], limit: int) -> list[str]:
-    """`chain` is a session, followed by those whose work it went on with."""
     point = chain[0]
     room = {part: int(share * limit) for part, share in SHARES.items()}
     current = Outdated(indexes, chain[-1].started).removed_from
@@ -165,3 +175,45 @@ def take_after_compaction(store: Store, session: str) -> str:
     fresh = note and abs(time.time() - os.path.getmtime(path)) < DAY
     files.remove(path)
     return note if fresh else ""
+
+
+def session_lines(project: Project, indexes: list[FactIndex]) -> list[str]:
+    """Newest first. A script's run is left out, and so is a session in which nothing was asked for or done."""
+    waiting = []
+    for event in trails.unlearned(project.store):
+        opening = event.get("text", "")[:20].lower()
+        if "remember" not in opening:
+            waiting.append(event)
+    busy = []
+    for session in sessions.with_events(project.store, waiting):
+        if session.get("run_by") != "script" and any(map(session.get, ("first_prompt", "edits", "commands"))):
+            busy.append(session)
+    busy = busy[-MOST_SESSIONS:]
+    if not busy:
+        return []
+    outdated = Outdated(indexes, min(map(_started, busy)))
+    return [_session_line(session, outdated) for session in reversed(busy)]
+
+
+def _started(session: Record) -> float:
+    return sessions.moment(session.get("started")) or sessions.moment(session["last_activity"]) or 0.0
+
+
+def _session_line(session: Record, outdated: Outdated) -> str:
+    ended = sessions.moment(session["last_activity"]) or 0.0
+    minutes = round((ended - _started(session)) / 60)
+    counts = []
+    for name in ("edits", "commands"):
+        if number := session.get(name):
+            noun = name.removesuffix("s") if number == 1 else name
+            counts.append(f"{number} {noun}")
+    parts = (
+        time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(_started(session))),
+        session.get("source"),
+        f"{minutes} min" if minutes < 90 else f"{minutes / 60:.1f} h",
+        ", ".join(counts),
+    )
+    line = " · ".join(str(part) for part in parts if part)
+    if title := session.get("first_prompt"):
+        line += f' — "{outdated.removed_from(requests.readable(title[: sessions.LONGEST_PROMPT]))}"'
+    return plain(f"- {line}")

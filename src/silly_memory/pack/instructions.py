@@ -1,10 +1,11 @@
-"""What a tool's own files of instructions already tell it, so that the pack need not."""
+"""What a tool's own instructions and its own memory already tell it, so that the pack need not."""
 
 from __future__ import annotations
 
 import os
 import re
 
+from silly_memory.store.fact import TASK
 from silly_memory.system import files
 
 TYPE_CHECKING = False
@@ -25,6 +26,9 @@ FILLERS = ("a", "an", "the")
 
 class Instructions:
     def __init__(self, tool: Tool, root: str) -> None:
+        self.tool = tool.NAME
+        self.root = root
+        self.paths: set[str] = set()  # of the files that it reads, links followed
         self.watched: list[str] = []  # a change to any of these files or folders may change what the tool is told
         self.texts: list[str] = []
         self.follows_imports = tool.FOLLOWS_IMPORTS
@@ -37,11 +41,21 @@ class Instructions:
         self.statements = "".join(map(_statements, self.texts))
 
     def tell(self, fact: Fact) -> bool:
-        """Only in the same words, and as whole sentences: "never use npm" does not tell "use npm"."""
-        if not self.statements or fact.tail or fact.conflict:
+        """By its own words only as whole sentences: "never use npm" does not tell "use npm"."""
+        if self._is_in_own_memory(fact):
+            return True
+        for name in fact.covered.splitlines():
+            if os.path.realpath(os.path.join(self.root, os.path.expanduser(name))) in self.paths:
+                return True
+        if not self.statements or fact.kind == TASK or fact.conflict or fact.branch or fact.until:
             return False
         said = _statements(fact.text)
         return said != "|" and said in self.statements
+
+    def _is_in_own_memory(self, fact: Fact) -> bool:
+        """Not once the user has corrected it, nor if it came from the same tool on another machine."""
+        is_mirrored = bool(fact.source) and fact.tool == self.tool and fact.author == "agent"
+        return is_mirrored and os.path.exists(os.path.expanduser(fact.source))
 
     def _read(self, path: str, is_rule: bool = False) -> None:
         if path in self.watched or len(self.watched) >= MOST_FILES:
@@ -57,6 +71,7 @@ class Instructions:
             return
         prose = re.sub(NOT_PROSE, "\n\n", text)
         self.texts.append(prose)
+        self.paths.add(os.path.realpath(path))
         if self.follows_imports:
             for name in re.findall(IMPORT, prose):
                 imported = os.path.join(os.path.dirname(path), os.path.expanduser(name))

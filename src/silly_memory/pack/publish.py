@@ -84,8 +84,9 @@ def publish_each(chosen: list[Project]) -> None:
 def _render(project: Project, indexes: list[FactIndex], spare: str) -> None:
     state: Record = {"sources": published.sources(project), "facts": published.facts_signature(project)}
     readers = _readers(project)
-    state["days"] = _days_that_it_holds(indexes)
-    state.update(_packs(project, indexes, readers), briefs=handoff.briefs(project, indexes))
+    material = builder.Material(project, indexes)
+    state.update(_packs(material, project, readers), days=_days_that_it_holds(material))
+    state["stops"] = handoff.stops(project, indexes)
     files.update(project.store.file(layout.PACK), state["packs"][ANY_TOOL])
     files.update(project.store.file(mentions.NAMED), _named_paths(indexes))
     state["gained"] = Published(project).unread()
@@ -98,31 +99,23 @@ def _render(project: Project, indexes: list[FactIndex], spare: str) -> None:
     files.update(published.state_file(project), jsonl.dump([state]).decode())
 
 
-def _days_that_it_holds(indexes: list[FactIndex]) -> list[str]:
-    """The first and the last. Facts fade too slowly to matter within a week, but a task is overdue from one day on."""
+def _days_that_it_holds(material: builder.Material) -> list[str]:
+    """The first and the last. Facts fade too slowly to matter within a week, but a date holds to the day."""
     today = day()
-    last = day(time.time() + DAYS_WITHOUT_RENDERING * DAY)
-    for index in indexes:
-        for task in tasks.matching(index):
-            if today <= tasks.due_day(task) < last:
-                last = tasks.due_day(task)
-    return [today, last]
+    dates = [*map(tasks.due_day, material.tasks), *(fact.until for fact in (*material.tasks, *material.ranked))]
+    return [today, min([day(time.time() + DAYS_WITHOUT_RENDERING * DAY), *(date for date in dates if date >= today)])]
 
 
-def _packs(project: Project, indexes: list[FactIndex], readers: list[Tool]) -> Record:
-    material = builder.Material(project, indexes)
+def _packs(material: builder.Material, project: Project, readers: list[Tool]) -> Record:
     usual = material.pack()
     packs = {ANY_TOOL: usual.text}
-    known = {}
     watched = []
     for tool in readers:
         instructions = Instructions(tool, project.root)
         watched += instructions.watched
         if any(map(instructions.tell, usual.facts)):
-            own = material.pack(is_known=instructions.tell)
-            packs[tool.NAME] = own.text
-            known[tool.NAME] = [fact.id for fact in own.known]
-    return {"packs": packs, "known": known, "watched": sorted(set(watched))}
+            packs[tool.NAME] = material.pack(is_known=instructions.tell).text
+    return {"packs": packs, "watched": sorted(set(watched))}
 
 
 def _readers(project: Project) -> list[Tool]:
@@ -137,10 +130,7 @@ def _readers(project: Project) -> list[Tool]:
 
 
 def _named_paths(indexes: list[FactIndex]) -> str:
-    names: set[str] = set()
-    for index in indexes:
-        for fact in index.naming():
-            names.update(map(mentions.last_part, mentions.paths(fact.text)))
+    names = {name for index in indexes for name in index.named_parts()}
     return "\n".join(["", *sorted(names), ""])
 
 

@@ -14,7 +14,7 @@ from silly_memory.tools import rule_owner
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from silly_memory.pack.last_session import Brief
+    from silly_memory.pack.last_session import Stop
     from silly_memory.store.project import Project
     from silly_memory.system.jsonl import Record
     from silly_memory.tools.protocol import Tool
@@ -24,13 +24,13 @@ UNREAD_SECONDS = 3  # a line that reached a rule this recently may have missed t
 ANY_TOOL = ""
 LARGE_PRIME = 999_999_999_989
 TURNS = (b'"kind":"prompt"', b'"kind":"reply"', b'"kind":"end"')
-SHAPES = {"sources": str, "watched": list, "packs": dict, "known": dict, "briefs": list, "gained": dict}
+SHAPES = {"sources": str, "watched": list, "packs": dict, "stops": list, "gained": dict}
 
 
 class Published:
     """Checkouts that share a store differ in branch, last session and instructions, so each has one of these.
 
-    `packs` has a text for any tool, and one for each tool whose own instructions already tell some facts: the `known`.
+    `packs` has a text for any tool, and one for each tool whose own instructions or memory already tell some facts.
     """
 
     def __init__(self, project: Project) -> None:
@@ -43,12 +43,9 @@ class Published:
         packs = self.state["packs"]
         return str(packs.get(tool) or packs.get(ANY_TOOL) or _read(self.project.store.file(layout.PACK)))
 
-    def known_to(self, tool: str) -> list[str]:
-        return list(self.state["known"].get(tool, ()))
-
     @property
-    def briefs(self) -> list[Brief]:
-        return list(self.state["briefs"])
+    def stops(self) -> list[Stop]:
+        return list(self.state["stops"])
 
     def unread(self) -> dict[str, float]:
         """When each rule gained each of its newest lines, by "tool id"."""

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import islice
 
 from silly_memory.learn.errors import failure
 from silly_memory.store.log import requests, trails
+from silly_memory.store.project import Project
+from silly_memory.store.types import Event
 from silly_memory.system import native
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from silly_memory.store.project import Project
-    from silly_memory.store.types import Event
 
 TRAILS_SEARCHED = 50
 FEWEST_WORDS = 10
@@ -29,13 +25,15 @@ class StoppingPoint:
         self.started = trail[0]["at"]
         self.at = trails.last_work(trail)
         self.prompts = trails.of_kind(trail, "prompt")
-        self.requests = [event.get("text", "") for event in trails.real_requests(trail)]
+        self.requests = [requests.readable(event.get("text", "")) for event in trails.real_requests(trail)]
+        self.branch = next((str(event["branch"]) for event in reversed(trail) if event.get("branch")), "")
         latest_first = reversed(trails.of_kind(trail, "edit"))
         self.edited = list(dict.fromkeys(event.get("path", "") for event in latest_first))
 
     @property
-    def has_ended(self) -> bool:
-        return self.trail[-1]["kind"] == "end"
+    def ended(self) -> float:
+        """When, or 0."""
+        return self.trail[-1]["at"] if self.trail[-1]["kind"] == "end" else 0.0
 
     @property
     def is_answered(self) -> bool:

@@ -30,6 +30,7 @@ SCHEMA = (
 )
 RECALLED = ("active", "done")
 BATCH_ROWS = 1000
+MOST_PARAMETERS = 999  # in an old SQLite
 
 
 def _marks(values: Sequence[object]) -> str:
@@ -77,6 +78,13 @@ class FactIndex:
     def get(self, fact_id: str) -> Fact | None:
         found = self._select("WHERE id = ?", [fact_id])
         return found[0] if found else None
+
+    def with_ids(self, ids: Sequence[str]) -> list[Fact]:
+        found = []
+        for start in range(0, len(ids), MOST_PARAMETERS):
+            some = ids[start : start + MOST_PARAMETERS]
+            found += self._select(f"WHERE id IN ({_marks(some)})", some)
+        return found
 
     def with_text(self, text: str) -> list[Fact]:
         """Facts with this very text, in any status."""
@@ -164,9 +172,13 @@ class FactIndex:
         return found
 
     def naming(self, parts: Sequence[str] | None = None) -> list[Fact]:
-        """Active facts that name a path ending in one of `parts`, or any path."""
+        """Active facts that name, or hold in, a path that ends in one of `parts`; or any path."""
         narrowed = f"WHERE name IN ({_marks(parts)})" if parts else ""
         return self._select(f"WHERE +status = 'active' AND id IN (SELECT fact FROM mentions {narrowed})", parts or ())
+
+    def named_parts(self) -> list[str]:
+        sql = "SELECT DISTINCT name FROM mentions JOIN facts ON id = fact WHERE +status = 'active'"
+        return [name for (name,) in self.database.rows(sql)]
 
     def put(self, facts: Sequence[Fact]) -> None:
         self.remove(fact.id for fact in facts)
@@ -175,7 +187,7 @@ class FactIndex:
         self.database.run(insert, map(_row, facts))
         named = []
         for fact in facts:
-            for path in mentions.paths(fact.text):
+            for path in filter(None, (*mentions.paths(fact.text), fact.folder)):
                 named.append((mentions.last_part(path), fact.id))
         self.database.run("INSERT OR IGNORE INTO mentions VALUES (?, ?)", named)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-NAMED = ".pack-paths"  # a file of the last part of every path that a fact names, one to a line
+NAMED = ".pack-paths"  # a file of the last part of every path that a fact names or holds in, one to a line
 EDGES = "`'\"()[]{}<>,;:!?*@"
 LONGEST_EXTENSION = 8
 BARE_FILES = ("Makefile", "Dockerfile", "Justfile", "Gemfile", "Procfile", "Jenkinsfile")
@@ -39,3 +39,14 @@ def last_part(path: str) -> str:
 def covers(mention: str, path: str) -> bool:
     """Whether `path` is the file that `mention` names, or lies in the folder that it names."""
     return f"/{mention.strip('/')}/" in f"/{path}/"
+
+
+def lies_in(path: str, folder: str) -> bool:
+    """Both are relative to the project's root."""
+    return f"{path}/".startswith(f"{folder}/")
+
+
+def parts_named(listing: bytes, touched: list[str]) -> list[str]:
+    """The parts of these paths that stand in the file `NAMED`."""
+    known = listing.decode(errors="replace")
+    return [part for path in touched for part in path.split("/") if part and f"\n{part}\n" in known]

@@ -48,6 +48,7 @@ OTHER_LANGUAGES = (
 OPENING = 200  # characters of a prompt that are looked at
 BARE_WORDS = 8
 LONGEST_GOING_ON = 12  # characters, in another language
+BACKGROUND_TASK = '{"task_id":'  # a host's record, which history may hold as a prompt
 PASTE_OPENING = "<pasted_content"
 PASTE_CLOSING = "</pasted_content"
 
@@ -72,6 +73,8 @@ def _words(prompt: str) -> list[str]:
 
 def is_real(prompt: str) -> bool:
     """Whether it says something about the work: "thanks", "2" and "continue where I left off" do not."""
+    if prompt.startswith(BACKGROUND_TASK):
+        return False
     words = _words(prompt)
     if len(words) <= BARE_WORDS and (looks_back(prompt) or _only_goes_on(words)):
         return False

@@ -1,6 +1,7 @@
 """The trail of each recent session: the few of its events that say where it stopped, in `trails/SESSION.jsonl`.
 
 A file's time is that of its last work, so the newest session is found without reading the others.
+That of a script's run is put back by a week, so that any number of them cannot hide a person's work.
 """
 
 from __future__ import annotations
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 FOLDER = "trails"
 DAYS_KEPT = 14
+SCRIPTS_SET_BACK = 7 * DAY
 MOST_REQUESTS = 5
 MOST_FILES = 10
 MOST_PLAN_CHANGES = 150
@@ -66,7 +68,7 @@ def extend(held: HeldLock, happened: list[Event], stated_facts: Container[str]) 
         path = _path(held.store, session)
         if _is_recent(trail):
             files.write(path, jsonl.dump(trail), durable=False)
-            at = last_work(trail)
+            at = _file_time(trail)
             os.utime(path, (at, at))
 
 
@@ -102,6 +104,15 @@ def last_work(trail: list[Event]) -> float:
     return max(times, default=0.0)
 
 
+def is_scripted(trail: list[Event]) -> bool:
+    prompts = of_kind(trail, "prompt")
+    return bool(prompts) and all(prompt.get("unattended") for prompt in prompts)
+
+
+def _file_time(trail: list[Event]) -> float:
+    return last_work(trail) - (SCRIPTS_SET_BACK if is_scripted(trail) else 0)
+
+
 def _is_recent(trail: list[Event]) -> bool:
     return last_work(trail) > time.time() - DAYS_KEPT * DAY
 
@@ -113,7 +124,7 @@ def newest_first(store: Store) -> Iterator[list[Event]]:
         waiting[_path(store, session)] = happened
     times = {path: _modified(path) for path in paths(store)}
     for path, happened in waiting.items():
-        times[path] = max(times.get(path, 0.0), last_work(happened))
+        times[path] = max(times.get(path, 0.0), _file_time(happened))
     for path in sorted(times, key=lambda path: times[path], reverse=True):
         trail = _thinned(events.read(path) + waiting.get(path, []))
         if _is_recent(trail):
