@@ -77,7 +77,7 @@ def _due_batches(router: Router) -> Iterator[Batch]:
     for batch in router.batches():
         if batch.project.is_off:
             shared.note(f"Skipped {batch.project.root}: memory is off there.")
-        elif batch.transcripts or batch.pages or mirroring.followed_files(batch.project):
+        elif batch.transcripts or batch.pages or batch.has_commits or mirroring.followed_files(batch.project):
             yield batch
 
 
@@ -108,6 +108,8 @@ def _summary(result: Record) -> str:
         parts.append(count(result["facts"], "new fact"))
     if result["pages"]:
         parts.append(count(result["pages"], "page"))
+    if result["commits"]:
+        parts.append(count(result["commits"], "commit message"))
     news = ", ".join(parts) or "nothing new"
     line = f"{result['project']}: {news}"
     if result["skipped"]:

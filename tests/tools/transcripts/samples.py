@@ -9,6 +9,7 @@ from datetime import datetime, timezone
 import pytest
 
 from silly_memory.tools import transcripts
+from silly_memory.tools.transcripts.base import SHOWN
 
 START = datetime(2026, 3, 4, 12, tzinfo=timezone.utc).timestamp()
 
@@ -20,7 +21,7 @@ def iso(at):
 def steps(path):
     found = []
     for transcript in transcripts.reader_for(path).read(path, pytest.fail):
-        found += transcript.steps
+        found += [step for step in transcript.steps if getattr(step, "speaker", None) != SHOWN]
     return found
 
 

@@ -1,16 +1,16 @@
 import pytest
 
-from silly_memory.tools.transcripts import opencode_messages
+from silly_memory.tools.transcripts import opencode_reader
 from silly_memory.tools.transcripts.base import ASSISTANT, USER, ToolUse
 
-REFUSAL = opencode_messages.BEFORE_REASON + "use the staging database"
+REFUSAL = opencode_reader.BEFORE_REASON + "use the staging database"
 PATCH = "*** Begin Patch\n*** Update File: src/a.py\n@@\n-x\n+y\n*** Add File: b.py\n+z\n*** End Patch"
 
 
 def steps_of(tool, **state):
     """Without the reply's own text, which comes first."""
     parts = [{"type": "tool", "tool": tool, "state": {"status": "completed", **state}}]
-    _, *steps = opencode_messages.steps("s1", ASSISTANT, parts, 1_700_000_000_000)
+    _, *steps = opencode_reader.in_message("s1", ASSISTANT, parts, 1_700_000_000_000)
     return steps
 
 

@@ -147,3 +147,27 @@ def test_damaged_records_stop_nothing(cli, project, root, user_home):
     cli("ingest")
     cli("ingest", state)
     assert texts(project).count("Noted.") > 20
+
+
+@pytest.mark.parametrize("window", ["remote", "workspace", "named in the chat"])
+def test_cursors_chats_from_a_remote_window_or_a_workspace_file(window, cli, project, root, user_home):
+    text = '\ufeff{"folders": [{"path": "work/app"}, {"path": "other"},], // ours\n}'
+    workspace = save(user_home / "my team.code-workspace", text)
+    if window == "named in the chat":
+        chat = {"conversation": other_samples.cursor_bubbles(CHAT, "s1")}
+        chat["workspaceIdentifier"] = {"configPath": {"fsPath": str(workspace)}}
+        other_samples.cursor_state(user_home, [("composerData:s1", chat)])
+    else:
+        settings = other_samples.older_cursor_database(user_home, root, CHAT).parent.parent
+        remote = root.as_uri().replace("file://", "vscode-remote://wsl%2Bubuntu")
+        place = {"folder": remote} if window == "remote" else {"workspace": workspace.as_uri()}
+        save(settings / "workspaceStorage" / "s1" / "workspace.json", json.dumps(place))
+    cli("ingest")
+    assert texts(project) == TEXTS
+
+
+def test_a_named_folder_of_gemini_logs_from_projects_that_are_gone(cli, project, user_home):
+    for name in ("footer", "header"):
+        other_samples.older_gemini(user_home, Path("/gone", name), [("user", name)], name)
+    cli("ingest", user_home / ".gemini" / "tmp")
+    assert sorted(texts(project)) == ["footer", "header"]

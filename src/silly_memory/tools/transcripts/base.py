@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol, Union
+from typing import NamedTuple, Protocol, Union
 
+from silly_memory.learn.note_lines import MARKER
+from silly_memory.system.jsonl import Record
 from silly_memory.tools import TOOLS, plans
 from silly_memory.tools.call import TOOL, Call
 from silly_memory.tools.notices import own_words
 
-if TYPE_CHECKING:
-    from silly_memory.system.jsonl import Record
-
 USER = "user"
 ASSISTANT = "assistant"
+SHOWN = ""  # the speaker of what the agent only saw. It is never kept, but a reply may repeat a secret or a note in it
+# What marks the output of a command that the user ran with `!`.
+SHELL_ESCAPES = ("I ran the following shell command:", "<bash-stdout>", "<user_shell_command>")
 TICK = 0.001  # seconds
 Warn = Callable[[str], None]
 
@@ -28,6 +30,9 @@ class TranscriptTurn(NamedTuple):
     key: str = ""  # names the message, and stays the same in a fork of the session
     ref: str = ""
     aside: bool = False  # typed while the agent worked, where no hook may have heard it
+    branch: str = ""
+    unattended: bool = False  # a script gave the prompt
+    rewound: bool = False  # the user went back to before it
 
 
 class ToolUse(NamedTuple):
@@ -74,6 +79,17 @@ def plan_call(name: str, arguments: object, result: object = None) -> Call | Non
     return Call(TOOL, plan=changes) if changes else None
 
 
+def notes_shown(session: str, result: str) -> Iterator[TranscriptTurn]:
+    """The result of any tool, if it holds what a reply could pass off as its own note."""
+    if MARKER in result.lower():
+        yield TranscriptTurn(session, SHOWN, result, None)
+
+
+def as_rewound(steps: Iterable[Step]) -> list[Step]:
+    """Commands and edits did happen, so they stay as they are."""
+    return [step if isinstance(step, ToolUse) else step._replace(rewound=True) for step in steps]
+
+
 def tool_called(title: str) -> str:
     """Our name for a tool that another program calls "Claude Code" or "gemini-cli", or an empty one."""
     for name in TOOLS:
@@ -106,12 +122,14 @@ def spoken(steps: Iterable[Step]) -> Iterator[Step]:
     """What the hooks would have kept: tool uses, the user's own words, and the last reply before the next prompt."""
     reply = None
     for step in steps:
-        if isinstance(step, ToolUse):
+        if isinstance(step, ToolUse) or step.speaker == SHOWN:
             yield step
         elif step.speaker == USER:
             if reply and not step.aside:
                 yield reply
                 reply = None
+            if any(escape in step.text for escape in SHELL_ESCAPES):
+                yield step._replace(speaker=SHOWN)
             if words := own_words(step.text):
                 yield step._replace(text=words)
         elif step.text.strip():

@@ -20,6 +20,7 @@ from silly_memory.tools.transcripts.base import (
     Warn,
     command_call,
     edit_call,
+    notes_shown,
     spoken,
 )
 from silly_memory.tools.transcripts.json_lines import records, string_at, timestamp, value_at
@@ -43,7 +44,7 @@ def read(path: Path, warn: Warn) -> Iterator[Transcript]:
     start = _session_start(path)
     session = string_at(start, "sessionId") or path.parent.name
     folder = string_at(start, "context", "cwd")
-    yield Transcript(copilot.NAME, folder, spoken(_steps(path, session)))
+    yield Transcript(copilot.NAME, folder, spoken(_steps(path, session, string_at(start, "context", "branch"))))
 
 
 def _session_start(path: Path) -> object:
@@ -53,17 +54,20 @@ def _session_start(path: Path) -> object:
     return None
 
 
-def _steps(path: Path, session: str) -> Iterator[Step]:
+def _steps(path: Path, session: str, branch: str) -> Iterator[Step]:
     running: dict[str, object] = {}  # the tool calls that have started, by id
     for record in records(path):
         kind = record.get("type")
         data = record.get("data")
         when = timestamp(record.get("timestamp"))
         key = string_at(record, "id")
-        if kind == "tool.execution_start":
+        if kind == "session.context_changed":
+            branch = string_at(data, "branch")
+        elif kind == "tool.execution_start":
             running[string_at(data, "toolCallId")] = data
         elif kind == "tool.execution_complete" and value_at(data, "success"):
             started = running.pop(string_at(data, "toolCallId"), None)
+            yield from notes_shown(session, string_at(data, "result", "content"))
             if call := _call(started, data):
                 yield ToolUse(session, call, when, key)
             elif said := _answer(started, data):
@@ -71,9 +75,9 @@ def _steps(path: Path, session: str) -> Iterator[Step]:
         elif is_subagents(record):
             continue
         elif kind == "user.message" and _is_typed(data):
-            yield TranscriptTurn(session, USER, string_at(data, "content"), when, key)
+            yield TranscriptTurn(session, USER, string_at(data, "content"), when, key, branch=branch)
         elif said := spoken_text(record):
-            yield TranscriptTurn(session, ASSISTANT, said, when, key)
+            yield TranscriptTurn(session, ASSISTANT, said, when, key, branch=branch)
 
 
 def _is_typed(message: object) -> bool:

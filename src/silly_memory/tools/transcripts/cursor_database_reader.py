@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -14,12 +15,14 @@ from silly_memory.system import files
 from silly_memory.system.jsonl import Record
 from silly_memory.tools import config_folder
 from silly_memory.tools.cursor import NAME
+from silly_memory.tools.settings_files import commented_json
 from silly_memory.tools.transcripts.base import ASSISTANT, USER, Transcript, TranscriptTurn, Warn, in_sequence, spoken
 from silly_memory.tools.transcripts.json_lines import as_list, json_object, string_at, timestamp, value_at
 
 FILE = "state.vscdb"
 CHATS = "cursorDiskKV"
 SETTINGS = "ItemTable"
+DRIVE = re.compile(r"/[A-Za-z]:")
 SPEAKERS = {"1": USER, "2": ASSISTANT}
 
 
@@ -55,7 +58,29 @@ def read(path: Path, warn: Warn) -> Iterator[Transcript]:
 
 
 def _folder(chat: object) -> str:
-    return string_at(chat, "workspaceIdentifier", "uri", "fsPath")
+    window = value_at(chat, "workspaceIdentifier")
+    return _local(value_at(window, "uri")) or _first_folder(_local(value_at(window, "configPath")))
+
+
+def _local(address: object) -> str:
+    """The path in an address, written out or in parts. A remote window's counts if this machine has that folder."""
+    if not isinstance(address, str):
+        path = string_at(address, "path") or string_at(address, "fsPath")
+    else:
+        _, _, rest = address.partition("://")
+        path = unquote(rest[rest.find("/") :]) if "/" in rest else ""
+    return path.removeprefix("/") if DRIVE.match(path) else path
+
+
+def _first_folder(workspace_file: str) -> str:
+    """As for the hooks, a window of several folders belongs to the first."""
+    with suppress(SillyMemoryError, OSError, ValueError):
+        if os.path.isfile(workspace_file):
+            workspace = commented_json.read_object(files.read_text(workspace_file), workspace_file)
+            for folder in as_list(workspace.get("folders")):
+                path = string_at(folder, "path") or _local(string_at(folder, "uri"))
+                return os.path.normpath(os.path.join(os.path.dirname(workspace_file), path))
+    return os.path.dirname(workspace_file)
 
 
 def _listed_folders(path: Path) -> dict[str, str]:
@@ -74,8 +99,7 @@ def _listed_folders(path: Path) -> dict[str, str]:
 def _workspace_folder(database: Path) -> str:
     description_file = database.with_name("workspace.json")
     description = json_object(files.read_bytes(str(description_file)))
-    address = string_at(description, "folder")
-    return unquote(address.removeprefix("file://"))
+    return _local(description.get("folder")) or _first_folder(_local(description.get("workspace")))
 
 
 def _listed(path: Path, key: str) -> list[object]:

@@ -10,11 +10,12 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from silly_memory.system import files
+from silly_memory.system.jsonl import Record
+from silly_memory.tools import gemini
 from silly_memory.tools.call import Call
-from silly_memory.tools.gemini import EDITORS, NAME, SHELL, wiring
+from silly_memory.tools.gemini import EDITORS, NAME, SHELL
 from silly_memory.tools.notices import answer
 from silly_memory.tools.transcripts.base import (
     ASSISTANT,
@@ -24,8 +25,10 @@ from silly_memory.tools.transcripts.base import (
     Transcript,
     TranscriptTurn,
     Warn,
+    as_rewound,
     command_call,
     edit_call,
+    notes_shown,
     plan_call,
     spoken,
 )
@@ -42,16 +45,14 @@ from silly_memory.tools.transcripts.json_lines import (
     value_at,
 )
 
-if TYPE_CHECKING:
-    from silly_memory.system.jsonl import Record
-
 SPEAKERS = {"user": USER, "gemini": ASSISTANT}
+ECHOED_CONTEXT = "<hook_context>"  # only a headless run puts it in the prompt
 FAILURE = re.compile(r"\nExit Code: -?[1-9]")
 
 
 def paths() -> Iterator[Path]:
     for suffix in ("jsonl", "json"):
-        yield from Path(wiring().folder).glob(f"tmp/*/chats/session-*.{suffix}")
+        yield from Path(gemini.folder()).glob(f"tmp/*/chats/session-*.{suffix}")
 
 
 def clue(root: str) -> str:
@@ -100,7 +101,12 @@ def _steps(path: Path, session: str) -> Iterator[Step]:
     """Lists under `$set` are passed over: they restate the history for the model, with summaries in it."""
     messages: dict[str, list[Step]] = {}
     for record in _records(path):
-        if steps := list(_in_message(record, session)):
+        if rewound_to := string_at(record, "$rewindTo"):
+            names = list(messages)
+            first = names.index(rewound_to) if rewound_to in messages else 0  # as Gemini itself does
+            for name in names[first:]:
+                messages[name] = as_rewound(messages[name])
+        elif (steps := list(_in_message(record, session))) or string_at(record, "id") not in messages:
             messages[string_at(record, "id")] = steps
     for steps in messages.values():
         yield from steps
@@ -112,7 +118,8 @@ def _in_message(message: object, session: str) -> Iterator[Step]:
     content = value_at(message, "displayContent") or value_at(message, "content")
     when = timestamp(value_at(message, "timestamp"))
     if speaker and not _is_tool_result(content):
-        yield TranscriptTurn(session, speaker, text_of(content), when, key)
+        text = text_of(content)
+        yield TranscriptTurn(session, speaker, text, when, key, unattended=text.startswith(ECHOED_CONTEXT))
     uses = as_list(value_at(message, "toolCalls"))
     for number, use in enumerate(uses):
         yield from _in_tool_use(use, session, when, key=f"{key} {number}")
@@ -124,6 +131,7 @@ def _is_tool_result(content: object) -> bool:
 
 def _in_tool_use(use: object, session: str, message_time: float | None, key: str) -> Iterator[Step]:
     when = timestamp(value_at(use, "timestamp")) or message_time
+    yield from notes_shown(session, _told(use))
     if call := _call(use):
         yield ToolUse(session, call, when, key)
     elif value_at(use, "name") == "ask_user":

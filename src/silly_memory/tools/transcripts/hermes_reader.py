@@ -11,7 +11,17 @@ from silly_memory.store.index import external_database
 from silly_memory.system.jsonl import Record
 from silly_memory.tools import hermes
 from silly_memory.tools.call import TOOL, Call
-from silly_memory.tools.transcripts.base import ASSISTANT, USER, Step, ToolUse, Transcript, TranscriptTurn, Warn, spoken
+from silly_memory.tools.transcripts.base import (
+    ASSISTANT,
+    USER,
+    Step,
+    ToolUse,
+    Transcript,
+    TranscriptTurn,
+    Warn,
+    notes_shown,
+    spoken,
+)
 from silly_memory.tools.transcripts.json_lines import as_list, string_at, text_of, timestamp, value_at
 
 OWN_SOURCES = ("cli", "tui", "desktop", "acp")  # not subagents, schedules, or channels in which others may speak
@@ -28,30 +38,30 @@ def recognises(path: Path, opening: list[Record]) -> bool:
 
 
 def read(path: Path, warn: Warn) -> Iterator[Transcript]:
-    sessions = external_database.rows(path, "sessions", ("id", "source", "cwd"), "started_at")
-    for session, source, folder in sessions:
-        if source in OWN_SOURCES:
-            steps = spoken(_steps(path, str(session)))
-            yield Transcript(hermes.NAME, string_at(folder), steps)
+    for session in external_database.records(path, "sessions", "started_at"):
+        if session.get("source") in OWN_SOURCES:
+            steps = spoken(_steps(path, str(session.get("id")), string_at(session, "git_branch")))
+            yield Transcript(hermes.NAME, string_at(session, "cwd"), steps)
 
 
-def _steps(path: Path, session: str) -> Iterator[Step]:
+def _steps(path: Path, session: str, branch: str) -> Iterator[Step]:
     running: dict[str, object] = {}  # the tool calls that have been asked for, by id
-    columns = ("role", "content", "timestamp", "tool_calls", "tool_call_id")
-    messages = external_database.rows(path, "messages", columns, "id", session_id=session)
-    for role, content, time, calls, call_id in messages:
-        text = _text(string_at(content))
-        when = timestamp(time)
+    for message in external_database.records(path, "messages", "id", session_id=session):
+        role = string_at(message, "role")
+        text = _text(string_at(message, "content"))
+        time = message.get("timestamp")
         key = f"{role} {time} {len(text)}"  # a compaction writes the messages that it keeps again
+        rewound = message.get("active") == 0 and not message.get("compacted")
+        turn = TranscriptTurn(session, role, text, timestamp(time), key, branch=branch, rewound=rewound)
         if role == USER:
-            yield TranscriptTurn(session, USER, hermes.typed(text), when, key)
+            yield turn._replace(text=hermes.typed(text))
         elif role == ASSISTANT and not text.startswith(hermes.NOTICES):
-            for asked in as_list(_parsed(calls)):
+            for asked in as_list(_parsed(message.get("tool_calls"))):
                 running[string_at(asked, "id")] = value_at(asked, "function")
-            yield TranscriptTurn(session, ASSISTANT, text, when, key)
-        elif call_id in running:
-            call = _call(running.pop(call_id), text)
-            yield ToolUse(session, call, when, str(call_id))
+            yield turn
+        elif (call_id := string_at(message, "tool_call_id")) in running:
+            yield from notes_shown(session, text)
+            yield ToolUse(session, _call(running.pop(call_id), text), turn.at, call_id)
 
 
 def _call(function: object, result: str) -> Call:

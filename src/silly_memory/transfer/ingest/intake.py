@@ -7,12 +7,13 @@ import math
 import os
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import IO
 
 from silly_memory.hook import capture
+from silly_memory.hook.echoes import Redactor
 from silly_memory.learn.forget import standing_tombstones
 from silly_memory.store.bank import tombstones
 from silly_memory.store.fact import digest, key
@@ -21,7 +22,7 @@ from silly_memory.store.log import events, unrecorded
 from silly_memory.store.project import Project
 from silly_memory.store.types import Event, EventFields, EventKind
 from silly_memory.system import jsonl
-from silly_memory.tools.transcripts.base import ASSISTANT, USER, Step, ToolUse, Transcript, TranscriptTurn
+from silly_memory.tools.transcripts.base import ASSISTANT, SHOWN, USER, Step, ToolUse, Transcript, TranscriptTurn
 from silly_memory.transfer.ingest.sources import FoundTranscript
 
 LONGEST_LABEL = 200
@@ -43,6 +44,7 @@ class Intake:
         self.project = project
         self.known = Known(project.store)
         self.stones = standing_tombstones(project.store)
+        self._is_unrecorded = lru_cache(maxsize=None)(partial(unrecorded.holds, project.home))
         self.barred: set[str] = set()
         self.turns_read = 0
         self.fresh = 0
@@ -50,74 +52,68 @@ class Intake:
     def events(self, found: FoundTranscript) -> Iterator[Event]:
         repeats: Counter[int] = Counter()
         follows_copied_prompt = False  # a copy may word the reply differently, but it is the same turn
-        for event, aside in self._all_events(found):
+        for event, step in self._all_events(found):
             is_new = event["id"] not in self.known.ids
             was_copied = self.known.was_copied(event, repeats) and is_new
             if event["kind"] == "prompt":
                 follows_copied_prompt = was_copied and found.transcript.is_copy
             is_in_copied_turn = follows_copied_prompt and "speaker" not in event
-            if self._is_barred(event, aside):
+            if self._is_barred(event, aside=isinstance(step, TranscriptTurn) and step.aside):
                 self.barred.add(event["id"])
             elif is_new and not was_copied and not is_in_copied_turn:
                 self.known.add(event)
                 self.fresh += 1
-                yield event
+                yield _as_history(event, found, step)
 
     def admits(self, event_id: str) -> bool:
         return event_id not in self.barred
 
     def _is_barred(self, event: Event, aside: bool) -> bool:
-        if self.known.was_hooked(event, aside):
-            return True
-        return unrecorded.holds(self.project.home, event["session"])
+        return self.known.was_hooked(event, aside) or self._is_unrecorded(event["session"])
 
-    def _all_events(self, found: FoundTranscript) -> Iterator[tuple[Event, bool]]:
-        """Each, and whether it is an aside."""
+    def _all_events(self, found: FoundTranscript) -> Iterator[tuple[Event, Step]]:
+        sessions: defaultdict[str, _Secrets] = defaultdict(lambda: _Secrets(self.project))
         for step in found.transcript.steps:
-            if isinstance(step, ToolUse):
-                for event in self._activity(found.transcript, step):
-                    yield event, False
-            else:
+            secrets = sessions[step.session]
+            if isinstance(step, TranscriptTurn) and step.speaker == SHOWN:
+                secrets.unseen.append(step)
+            elif isinstance(step, TranscriptTurn):
                 self.turns_read += 1
-                yield self._turn(found, step), step.aside
+                yield self._turn(found, step, secrets), step
+            elif not found.author:
+                for event in self._activity(found.transcript, step, secrets):
+                    yield event, step
 
-    def _turn(self, found: FoundTranscript, turn: TranscriptTurn) -> Event:
+    def _turn(self, found: FoundTranscript, turn: TranscriptTurn, secrets: _Secrets) -> Event:
         speaker = _label(turn.speaker)
         ref = _label(turn.ref)
-        kind: EventKind
-        if speaker == USER:
-            kind = "prompt"
-            text = capture.prompt_text(turn.text)
-        else:
-            kind = "reply"
-            text = capture.reply_text(turn.text)
+        clean = capture.prompt_text if speaker == USER else capture.reply_text
+        text = clean(turn.text, secrets.redactor)
+        identity = turn.key
+        if not identity:  # it is known by its start, whatever else the session has since had masked
+            opening = text if text == turn.text else capture.redacted(turn.text, events.LONGEST["text"])
+            identity = f"{_label(turn.session)}\n{ref}\n{turn.at}\n{speaker}\n{opening}"
+        if secrets.unseen and _id(found.transcript, identity) not in self.known.stored:
+            text = clean(turn.text, secrets.caught_up())
         fields: EventFields = {"text": text}
-        if speaker not in (USER, ASSISTANT):
+        if speaker == USER:
+            fields.update(_place(found, turn))
+        elif speaker != ASSISTANT:
             fields["speaker"] = speaker
-        if speaker == USER and found.checkout:
-            fields["checkout"] = found.checkout
+        if turn.branch:
+            fields["branch"] = _label(turn.branch)
         if ref:
             fields["ref"] = ref
-        identity = turn.key
-        if not identity:
-            session = _label(turn.session)
-            opening = _opening(turn.text, text)
-            identity = f"{session}\n{ref}\n{turn.at}\n{speaker}\n{opening}"
-        return self._event(kind, found.transcript, turn, identity, fields)
+        return self._event("prompt" if speaker == USER else "reply", found.transcript, turn, identity, fields)
 
-    def _activity(self, transcript: Transcript, use: ToolUse) -> list[Event]:
+    def _activity(self, transcript: Transcript, use: ToolUse, secrets: _Secrets) -> Iterator[Event]:
         identity = f"{use.key}\n{use.call.command}"
-        first_id = _id(transcript, f"{identity}\n0")
-        if first_id in self.known.stored:
-            return []  # redacting it again would be most of the cost of a repeated run
-        folder = transcript.folder or self.project.root
-        use.call.cwd = os.path.join(folder, use.call.cwd)
-        activity = capture.activity(self.project, use.call)
-        found = []
-        for number, (kind, fields) in enumerate(activity):
-            event = self._event(kind, transcript, use, f"{identity}\n{number}", fields)
-            found.append(event)
-        return found
+        use.call.cwd = os.path.join(transcript.folder or self.project.root, use.call.cwd)
+        if _id(transcript, f"{identity}\n0") in self.known.stored:
+            secrets.unseen.append(use)
+            return
+        for number, (kind, fields) in enumerate(capture.activity(self.project, use.call, secrets.caught_up())):
+            yield self._event(kind, transcript, use, f"{identity}\n{number}", fields)
 
     def _event(self, kind: EventKind, transcript: Transcript, step: Step, identity: str, fields: EventFields) -> Event:
         for name in ("text", "command", "output", "path"):
@@ -139,12 +135,41 @@ def _id(transcript: Transcript, identity: str) -> str:
     return ingested_id(f"{transcript.tool}\n{identity}", is_copy=transcript.is_copy)
 
 
-def _opening(whole: str, kept: str) -> str:
-    """A turn's id comes from its start, however the rest is shortened."""
-    limit = events.LONGEST["text"]
-    if len(whole) <= limit:
-        return kept
-    return capture.redacted(whole, limit)
+class _Secrets:
+    """What was masked in one session so far. Steps that give no event are searched only once a later one does."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.redactor = Redactor()
+        self.unseen: list[Step] = []
+
+    def caught_up(self) -> Redactor:
+        for step in self.unseen:
+            if isinstance(step, ToolUse):
+                list(capture.activity(self.project, step.call, self.redactor))
+            else:
+                capture.reply_text(step.text, self.redactor)
+        self.unseen.clear()
+        return self.redactor
+
+
+def _place(found: FoundTranscript, turn: TranscriptTurn) -> EventFields:
+    fields: EventFields = {}
+    if found.checkout:
+        fields["checkout"] = found.checkout
+    if found.folder:
+        fields["folder"] = found.folder
+    if turn.unattended:
+        fields["unattended"] = True
+    return fields
+
+
+def _as_history(event: Event, found: FoundTranscript, step: Step) -> Event:
+    """Someone else's turn, or one that was taken back, gets a speaker that teaches nothing."""
+    if isinstance(step, ToolUse) or not (found.author or step.rewound):
+        return event
+    whose = f"{_label(found.author)}'s chat" if found.author else "rewound"
+    return {**event, "kind": "reply", "speaker": f"{_label(step.speaker)} ({whose})"}
 
 
 @lru_cache(maxsize=64)
@@ -217,7 +242,7 @@ class Known:
 
 def wording(event: Event) -> int:
     opening = event.get("text", "")[:COMPARED]
-    return hash((_session(event), event["kind"], key(opening)))
+    return hash((_session(event), key(opening)))
 
 
 def _session(event: Event) -> tuple[str, str]:

@@ -21,7 +21,7 @@ from silly_memory.transfer.ingest.intake import Intake, in_order
 from silly_memory.transfer.ingest.last_run import Recorder
 from silly_memory.transfer.ingest.markdown import Markdown
 from silly_memory.transfer.ingest.sources import Batch, FoundTranscript, Page
-from silly_memory.worker import mirroring
+from silly_memory.worker import commits, mirroring
 from silly_memory.worker.process import process
 
 Progress = Callable[[str, int, int], None]  # what is being done, how much of it is, and how much there is
@@ -54,6 +54,10 @@ class IngestRun:
         with only_ingest(project.home):
             # What would have happened without this run is not recorded as its doing.
             followed = mirroring.follow(project, asked=True, warn=self.warn)
+            messages = 0
+            if batch.has_commits:
+                project.create()
+                messages = commits.read_new(project)
             process(project)
             intake = Intake(project)
             recorder = Recorder(project, self.started, self.here.root)
@@ -61,7 +65,7 @@ class IngestRun:
             pages = self._add_markdown(batch, intake, recorder)
             process(project)
             facts = recorder.finish()
-        return _result(project, intake, turns, pages, facts + followed)
+        return {**_result(project, intake, turns, pages, facts + followed), "commits": messages}
 
     def preview(self, batch: Batch) -> Record:
         """The same without changing anything, and with what each file would give. Its facts are memories alone."""
@@ -152,4 +156,5 @@ def _result(project: Project, intake: Intake, turns_by_session: Counter[str], pa
         "skipped": intake.turns_read - turns,
         "pages": pages,
         "facts": facts,
+        "commits": 0,
     }

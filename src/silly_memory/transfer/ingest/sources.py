@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from silly_memory.errors import SillyMemoryError, UsageError
 from silly_memory.store.project import Project, projects
-from silly_memory.system import files, native
+from silly_memory.system import files, git, native
 from silly_memory.tools import transcripts
 from silly_memory.tools.transcripts.base import Transcript, Warn
-from silly_memory.tools.transcripts.unread_formats import what_it_is
+from silly_memory.transfer.ingest.authors import other_authors
 
 PASSED_OVER = re.compile(r"\..*|archive|node_modules|subagents|[\W\d_]*templates?", re.IGNORECASE)  # folders
 
@@ -23,6 +23,8 @@ class FoundTranscript(NamedTuple):
     source: Path
     transcript: Transcript
     checkout: str = ""  # the root of the worktree that it ran in, if that is still here
+    folder: str = ""  # where it started, if that is below the root
+    author: str = ""  # who committed the file, if that was someone else
 
 
 class Page(NamedTuple):
@@ -35,6 +37,7 @@ class Batch:
     project: Project
     transcripts: list[FoundTranscript] = field(default_factory=list)
     pages: list[Page] = field(default_factory=list)
+    has_commits: bool = False  # their messages are to be read too
 
 
 class Sources:
@@ -47,6 +50,7 @@ class Sources:
         found = self._read_all(transcripts.on_this_machine())
         self.router.route(found)
         for batch in self.router.batches():
+            batch.has_commits = bool(git.ask(batch.project.root, "rev-parse", "--verify", "--quiet", "HEAD"))
             self._discover_in(batch.project.root, batch)
             if batch.project.repository != batch.project.root:
                 self._discover_in(batch.project.repository, batch)
@@ -66,7 +70,7 @@ class Sources:
                 raise SillyMemoryError(f"{path} is not a file or a folder")
 
     def _discover_in(self, root: str, batch: Batch) -> None:
-        batch.transcripts += self._read_all(transcripts.in_project(root))
+        batch.transcripts += self._with_authors(self._read_all(transcripts.in_project(root)))
         memory_bank = Path(root, "memory-bank")
         if not memory_bank.is_symlink():  # a link in a cloned repository could name any folder
             batch.pages += self._pages(memory_bank, memory_bank.name)
@@ -77,13 +81,19 @@ class Sources:
         if _is_page(path):
             self.router.here.pages.append(Page(path, path.name))
         else:
-            self.router.route_file(self._read(path))
+            self.router.route_file(self._with_authors(self._read(path)))
 
     def _add_folder(self, folder: Path) -> None:
         self.router.here.pages += self._pages(folder, folder.name.lstrip("."))
         candidates = [path for path in _walk(folder) if _may_be_transcript(path)]
         candidates += transcripts.in_project(str(folder))
-        self.router.route_named(self._read_all(candidates))
+        self.router.route_named(self._with_authors(self._read_all(candidates)))
+
+    def _with_authors(self, found: list[FoundTranscript]) -> list[FoundTranscript]:
+        authors = other_authors({each.source for each in found})
+        if authors:
+            self.warn(f"Chats that others committed are searchable, and teach nothing: {len(authors)} of them.")
+        return [each._replace(author=authors.get(each.source, "")) for each in found]
 
     def _pages(self, folder: Path, name: str) -> list[Page]:
         pages = []
@@ -113,7 +123,7 @@ class Sources:
     def _read(self, path: Path) -> list[FoundTranscript]:
         reader = transcripts.reader_for(path)
         if not reader:
-            raise SillyMemoryError(f"{path} is {what_it_is(path)}")
+            raise SillyMemoryError(f"{path} is {transcripts.what_it_is(path)}")
         found = [FoundTranscript(path, transcript) for transcript in reader.read(path, self.warn)]
         if not found:
             self.warn(f"{path} holds no conversation with the user")
@@ -204,11 +214,12 @@ class Router:
                 self._learn_clues(project.root)
         unknown = []
         for each in found:
-            project = self._project(self._folder_of(each.transcript))
+            folder = self._folder_of(each.transcript)
+            project = self._project(folder)
             if not project:
                 unknown.append(each)
             elif batch := self._batch(project):
-                batch.transcripts.append(each._replace(checkout=project.root))
+                batch.transcripts.append(each._replace(checkout=project.root, folder=_below(project.root, folder)))
             else:
                 self.elsewhere += 1
         return unknown
@@ -235,6 +246,11 @@ class Router:
         if self.everywhere:
             return self._batches.setdefault(project.repository, Batch(project))
         return self._batches.get(project.repository)
+
+
+def _below(root: str, folder: str) -> str:
+    relative = native.within(os.path.realpath(native.usual_form(folder)), root)
+    return "" if os.path.isabs(relative) else relative
 
 
 def _has_only_clue(transcript: Transcript) -> bool:

@@ -105,7 +105,7 @@ def _remove_events(held: HeldLock, run: LastRun) -> int:
     for part in events.parts(store):
         events.rewrite(held, part, others)
     _summarise_what_is_left(held)
-    TurnIndex(store).clear()
+    TurnIndex(store).purge()
     files.remove(store.file(layout.VIEW))
     return turns
 
