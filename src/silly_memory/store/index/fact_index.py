@@ -152,6 +152,10 @@ class FactIndex:
         test = "instr(plain(text || tail || ' ' || detail), plain(?))"
         return self._select(f"WHERE {where} AND {test} ORDER BY created DESC LIMIT ?", [*values, text, limit])
 
+    def terms_by_id(self) -> dict[str, str]:
+        """Each fact's terms, parted by spaces."""
+        return dict(self.database.rows("SELECT id, terms FROM facts"))
+
     def digests(self, statuses: Sequence[str], only: Filter | None = None) -> set[str]:
         """The digests of the facts' texts, which their vectors are kept under."""
         where, values = _where(only, statuses)
