@@ -1,4 +1,5 @@
 import asyncio
+import importlib
 import json
 import os
 import random
@@ -58,7 +59,7 @@ def text(reply):
 )
 def test_the_probe_then_the_handshake(project, asked, agreed):
     probe, opened, pong = converse(request("p", "server/discover"), *hello(asked), request(1, "ping"))
-    assert (probe["error"]["code"], opened["result"]["protocolVersion"], pong["result"]) == (-32601, agreed, {})
+    assert (probe["error"]["code"], opened["result"]["protocolVersion"], pong["result"]) == (-32602, agreed, {})
 
 
 def test_three_tools_with_their_hints(project):
@@ -97,13 +98,15 @@ def test_output_is_capped(agent, cli):
         (request(1, "nope"), -32601),
         (call("nope"), -32602),
         (call("forget", id="x"), -32602),
-        ({**request(1, "ping"), "params": [1]}, -32602),
+        ({**request(1, "ping"), "params": []}, -32602),
+        (request(1, "tools/list", cursor="2"), -32602),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_protocol_errors_do_not_end_the_connection(project, message, code):
     error, pong = converse(message, request(2, "ping"))
     assert (error["error"]["code"], pong["id"]) == (code, 2)
+    assert error.get("id", "absent") is not None
 
 
 def test_bad_arguments_are_tool_errors_that_name_the_cause(project):
@@ -161,15 +164,19 @@ def test_every_request_of_any_shape_is_answered_and_none_is_an_internal_error(pr
     assert [reply["id"] for reply in replies if "result" in reply] == list(range(len(messages)))
 
 
-def test_the_official_sdk_as_the_client(machine):
-    sdk = pytest.importorskip("mcp.client.stdio")
-    from mcp import ClientSession
+@pytest.fixture
+def sdk():
+    if sys.version_info < (3, 10):
+        pytest.skip("the official SDK needs Python 3.10")
+    return importlib.import_module("mcp")
 
+
+def test_the_official_sdk_as_the_client(sdk, machine):
     app = machine.install().project()
     server = sdk.StdioServerParameters(command=str(machine.store / "bin" / "memory-mcp"), cwd=app, env=machine.env)
 
     async def session():
-        async with sdk.stdio_client(server) as streams, ClientSession(*streams) as client:
+        async with sdk.stdio_client(server) as streams, sdk.ClientSession(*streams) as client:
             await client.initialize()
             listed = await client.list_tools()
             await client.call_tool("memory_add", {"text": "Refunds need two approvals"})
@@ -202,6 +209,20 @@ def test_an_unknown_revision_is_told_the_known_ones(project):
     (reply,) = converse(stateless(request(1, "tools/list"), "2099-01-01"))
     assert (reply["error"]["code"], reply["error"]["data"]["requested"]) == (-32022, "2099-01-01")
     assert "2026-07-28" in reply["error"]["data"]["supported"]
+
+
+@pytest.mark.parametrize("name", ["protocolVersion", "clientCapabilities"])
+@pytest.mark.parametrize("value", [None, 7, []])
+def test_without_a_handshake_a_request_must_give_its_revision_and_capabilities(agent, name, value):
+    message = stateless(call("add", text="Tea is at four"))
+    message["params"]["_meta"][f"io.modelcontextprotocol/{name}"] = value
+    assert [reply["error"]["code"] for reply in converse(message)] == [-32602]
+    assert agent.facts() == []
+
+
+def test_no_cancelled_request_is_answered(project):
+    asked = [call("tasks", 1), request(2, "tools/list"), call("nope", 3), call("tasks", 4)]
+    assert [reply["id"] for reply in converse(*map(stateless, asked), cancel(1), cancel(2), cancel(3))] == [4]
 
 
 def test_without_a_handshake_the_roots_come_with_a_second_call(agent, cli, tmp_path):
@@ -244,8 +265,7 @@ def test_what_retires_or_deletes_a_fact_is_marked_destructive(project, cli):
     assert destructive == ["memory_update", "memory_forget"]
 
 
-def test_the_official_sdk_on_the_newest_revision(project, cli, tmp_path):
-    sdk = pytest.importorskip("mcp")
+def test_the_official_sdk_on_the_newest_revision(sdk, project, cli, tmp_path):
     server = sdk.StdioServerParameters(command=PROGRAM[0], args=PROGRAM[1:], env=environment())
 
     async def roots(context):

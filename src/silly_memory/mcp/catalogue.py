@@ -54,8 +54,8 @@ class McpTool:
             project = open_project(folder)
             if not self.hints["readOnlyHint"]:
                 connections.wait_for_other_writers(project)  # the wait in which a user is likeliest to give up
-                if is_cancelled():
-                    raise CancelledError
+            if is_cancelled():
+                raise CancelledError
             return self.answer(project, **values)
 
 

@@ -32,6 +32,8 @@ def error(request_id: object, code: int, message: str, data: Message | None = No
     details: Message = {"code": code, "message": message}
     if data:
         details["data"] = data
+    if request_id is None:
+        return {"jsonrpc": "2.0", "error": details}  # unlike plain JSON-RPC, MCP allows no null id
     return {"jsonrpc": "2.0", "id": request_id, "error": details}
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from silly_memory import __version__
-from silly_memory.mcp.messages import UNSUPPORTED_VERSION, ProtocolError
+from silly_memory.mcp.messages import INVALID_PARAMS, UNSUPPORTED_VERSION, ProtocolError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,14 +21,17 @@ ROOTS = "roots"  # our name for the one thing that we ever ask a client
 ASK_FOR_ROOTS = {"resultType": "input_required", "inputRequests": {ROOTS: {"method": "roots/list"}}}
 
 
-def is_stateless(params: Message) -> bool:
-    """Whether a request names a revision without a handshake. One that names an unknown revision is refused."""
-    version = _meta(params, "protocolVersion")
-    if version is None or version in WITH_HANDSHAKE:
+def is_stateless(method: str, params: Message) -> bool:
+    """Whether a request is of a revision without a handshake. It must then give a known one, and its capabilities."""
+    version, capabilities = _meta(params, "protocolVersion"), _meta(params, "clientCapabilities")
+    has_no_sign_of_it = version is None and capabilities is None and method != "server/discover"
+    if has_no_sign_of_it or version in WITH_HANDSHAKE:
         return False
-    if version not in STATELESS:
+    if isinstance(version, str) and version not in STATELESS:
         versions = {"supported": [*STATELESS, *WITH_HANDSHAKE], "requested": version}
         raise ProtocolError(UNSUPPORTED_VERSION, "unsupported protocol version", versions)
+    if not isinstance(version, str) or not isinstance(capabilities, dict):
+        raise ProtocolError(INVALID_PARAMS, f"_meta must give {PREFIX}protocolVersion and {PREFIX}clientCapabilities")
     return True
 
 

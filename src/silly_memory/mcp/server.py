@@ -92,8 +92,9 @@ class Server:
         if request_id is None:
             self._take_notification(message)
             return None
-        params = message.get("params") or {}
-        return self._respond(request_id, message["method"], params)
+        method, params = message["method"], message.get("params")
+        answer = self._respond(request_id, method, {} if params is None else params)
+        return None if method != "initialize" and self._is_cancelled(request_id) else answer
 
     def _take_notification(self, message: Message) -> None:
         method = message["method"]
@@ -106,7 +107,7 @@ class Server:
         try:
             if not isinstance(params, dict):
                 raise ProtocolError(INVALID_PARAMS, "params must be an object")
-            if revisions.is_stateless(params):
+            if revisions.is_stateless(method, params):
                 result = revisions.stamped(self._stateless_result(request_id, method, params))
             else:
                 result = self._session_result(request_id, method, params)
@@ -127,7 +128,7 @@ class Server:
         if method == "ping":
             return {}
         if method == "tools/list":
-            return _tool_list()
+            return _tool_list(params)
         if method == "tools/call":
             return self._call(request_id, params, self.folder)
         raise _no_such_method(method)
@@ -136,9 +137,10 @@ class Server:
         if method == "server/discover":
             return revisions.discovery()
         if method == "tools/list":
-            return {**_tool_list(), **revisions.CACHING}
+            return {**_tool_list(params), **revisions.CACHING}
         if method != "tools/call":
             raise _no_such_method(method)
+        _tool_and_arguments(params)
         if not (self.follows_roots and revisions.offers_roots(params)):
             return self._call(request_id, params, self.folder)
         answers = params.get("inputResponses")
@@ -148,13 +150,7 @@ class Server:
         return self._call(request_id, params, folder or self.folder)
 
     def _call(self, request_id: object, params: Message, folder: str) -> Message:
-        name = str(params.get("name"))
-        tool = catalogue.offered(Home()).get(name)
-        if not tool:
-            raise ProtocolError(INVALID_PARAMS, "no such tool")
-        arguments = params.get("arguments") or {}
-        if not isinstance(arguments, dict):
-            raise ProtocolError(INVALID_PARAMS, "arguments must be an object")
+        tool, arguments = _tool_and_arguments(params)
         try:
             text = tool.call(folder, arguments, lambda: self._is_cancelled(request_id))
             failed = False
@@ -182,9 +178,20 @@ class Server:
             self._release()
 
 
-def _tool_list() -> Message:
+def _tool_list(params: Message) -> Message:
+    if params.get("cursor"):
+        raise ProtocolError(INVALID_PARAMS, "no such cursor: the list has one page")
     offered = catalogue.offered(Home())
     return {"tools": [tool.description(name) for name, tool in offered.items()]}
+
+
+def _tool_and_arguments(params: Message) -> tuple[catalogue.McpTool, Message]:
+    tool, arguments = catalogue.offered(Home()).get(str(params.get("name"))), params.get("arguments")
+    if not tool:
+        raise ProtocolError(INVALID_PARAMS, "no such tool")
+    if not isinstance(arguments, (dict, type(None))):
+        raise ProtocolError(INVALID_PARAMS, "arguments must be an object")
+    return tool, arguments or {}
 
 
 def _is_response(message: Message) -> bool:
