@@ -129,7 +129,7 @@ class Trial:
             "new": lambda: "The {} {} waits for the {} {}".format(*homes.WORDS[500 + 4 * next(self.numbers) :]),
             "session": lambda: f"live{next(self.numbers)}",
             "lines": lambda: homes.fact_lines(self.scale),
-            "lib": lambda: max((store / "lib").iterdir(), key=lambda path: path.stat().st_mtime),
+            "lib": lambda: max((store / "lib").glob("?" * 16), key=lambda path: path.stat().st_mtime),
             "batch": self.batch,
             "query": QUERY,
             "file": homes.FILES[0],

@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from silly_memory.errors import SillyMemoryError
-from silly_memory.install import common_steps, engine, installer, journal, probe, rollback, uninstall
+from silly_memory.install import common_steps, engine, installer, journal, rollback, uninstall
 from silly_memory.tools import templates
 from tests.install.sample import MINE, picture, use_build, write
 from tests.support import posix_only
@@ -29,7 +29,12 @@ ACTIONS = {
 @pytest.fixture(params=ACTIONS)
 def trial(request, home, user_home, tmp_path, monkeypatch):
     """Gives the action, a way back to the start, and the two states that may remain: before it and after it."""
-    for owner, name in ((engine, "compile_build"), (engine, "try_out"), (probe, "problems"), (common_steps, "publish")):
+    for owner, name in (
+        (engine, "compile_build"),
+        (engine, "try_out"),
+        (engine, "hook_problems"),
+        (common_steps, "publish"),
+    ):
         monkeypatch.setattr(owner, name, lambda *_: None)
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
     monkeypatch.setattr(templates, "SKILLS", templates.SKILLS[:1])

@@ -8,11 +8,10 @@ from silly_memory import __version__
 from silly_memory.errors import BusyError
 from silly_memory.install import backups, engine, journal
 from silly_memory.store import snapshots
-from silly_memory.store.log import events, trails
+from silly_memory.store.log import events
 from silly_memory.system import shells
 from silly_memory.system.permissions import has_mode
 from tests.install.sample import MINE, backups_in, picture, read, use_build, write
-from tests.support import files_holding
 
 
 @pytest.fixture(autouse=True)
@@ -134,16 +133,3 @@ def test_settings_saved_by_the_tool_meanwhile_are_not_overwritten(cli, home, use
 
 def test_rollback_options_need_rollback(cli):
     assert cli("upgrade", "--target", "1", check=False).code == 2
-
-
-def test_what_the_older_version_deleted_leaves_the_places_that_it_does_not_know(agent, cli, home, project):
-    fact_id = agent.add("The export needs the kestrel flag")
-    agent.say("Please check whether the export needs the kestrel flag today")
-    (trail,) = map(Path, trails.paths(project.store))
-    untouched = trail.read_bytes()
-    assert b"kestrel" in untouched
-    cli("delete", fact_id, "--confirm")
-    trail.write_bytes(untouched)
-    write(home.file("VERSION"), "2.0.0\n")
-    cli("upgrade")
-    assert files_holding(home.path, "kestrel") == []

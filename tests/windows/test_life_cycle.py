@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from silly_memory.install import search_path
+from silly_memory.install import shell
 from silly_memory.install.plan import Plan
 from silly_memory.system import interpreters, permissions, user_environment
 from tests.install.sample import rebuilt
@@ -64,8 +64,8 @@ def test_the_accounts_path_gains_and_loses_only_our_folder(home, monkeypatch):
     before = user_environment.variable("Path")
     try:
         for _ in range(2):
-            search_path.converge(Plan(), home, wanted=True)
+            shell.set_account_path(Plan(), home, wanted=True)
         assert user_environment.variable("Path").rstrip(";") == f"{home.file('bin')};{before}".rstrip(";")
     finally:
-        search_path.converge(Plan(), home, wanted=False)
+        shell.set_account_path(Plan(), home, wanted=False)
     assert user_environment.variable("Path") == before

@@ -5,18 +5,17 @@ from __future__ import annotations
 import argparse
 import os
 import sys
+from contextlib import nullcontext
 
 from silly_memory import __version__, tools
 from silly_memory.actions.handles import Home
-from silly_memory.cli import shared
+from silly_memory.cli import first_steps, shared
 from silly_memory.cli.commands import COMMANDS
 from silly_memory.cli.export_import import summary
 from silly_memory.errors import SillyMemoryError, UsageError
 from silly_memory.install import engine, installer, journal, rollback, uninstall
 from silly_memory.install.plan import Plan
-from silly_memory.system import shells, user_environment
 from silly_memory.transfer import bundles
-from silly_memory.transfer.ingest import past_sessions
 
 TOOL_CHOICES = ", ".join(tools.TOOLS)
 
@@ -42,6 +41,7 @@ def _wiring_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--statusline", action=switch, help="show a badge where you have no status line (off at first)")
     parser.add_argument("--no-torch", action="store_true", help="never load sentence-transformers")
     _dry_run_option(parser)
+    first_steps.options(parser)
 
 
 def _request(args: argparse.Namespace, upgrade: bool = False, from_version: str = "") -> installer.InstallRequest:
@@ -51,6 +51,7 @@ def _request(args: argparse.Namespace, upgrade: bool = False, from_version: str 
         mcp=args.mcp,
         shell=args.shell,
         statusline=args.statusline,
+        allow_reading=args.allow_reading,
         no_torch=args.no_torch,
         upgrade=upgrade,
         from_version=from_version,
@@ -65,21 +66,8 @@ def install_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run_install(args: argparse.Namespace) -> None:
-    if args.bundle is None:
-        _install(Home(), _request(args), args.dry_run)
-    else:
-        _install_and_import(args)
-
-
-def _install_and_import(args: argparse.Namespace) -> None:
-    with bundles.opened(args.bundle) as other:
-        _install(Home(), _request(args), args.dry_run)
-        if args.dry_run:
-            print(f"Would import {args.bundle}")
-        else:
-            imported = bundles.take_in(Home(), other, relink=True, mappings={})
-            print()
-            print(summary(imported))
+    with nullcontext() if args.bundle is None else bundles.opened(args.bundle) as other:
+        _install(args, _request(args), other)
 
 
 def upgrade_options(parser: argparse.ArgumentParser) -> None:
@@ -95,13 +83,16 @@ def run_upgrade(args: argparse.Namespace) -> int | None:
     if args.target or args.exact:
         raise UsageError("--target and --exact go with --rollback")
     request = _request(args, upgrade=True, from_version=args.from_version)
-    _install(Home(), request, args.dry_run)
+    _install(args, request)
     return None
 
 
-def _install(home: Home, request: installer.InstallRequest, dry_run: bool) -> None:
-    if dry_run:
+def _install(args: argparse.Namespace, request: installer.InstallRequest, imported: Home | None = None) -> None:
+    home = Home()
+    if args.dry_run:
         _preview_install(home, request)
+        if imported:
+            print(f"Would import {args.bundle}")
         return
     job = installer.run(home, request, shared.note)
     print(f"Installed silly-memory {__version__} in {home.path}")
@@ -109,9 +100,9 @@ def _install(home: Home, request: installer.InstallRequest, dry_run: bool) -> No
         print(f"Backup {job.backup.number} is {job.backup.path}; `memory rollback --confirm` returns to it.")
     _print_lines(_wired(job))
     _print_lines(job.plan.notes)
-    print("\nNext:")
-    for step in _next_steps(home, job):
-        print(f"  {step}")
+    if imported:
+        print(f"\n{summary(bundles.take_in(Home(), imported, relink=True, mappings={}))}")
+    first_steps.finish(args, request, job)
 
 
 def _preview_install(home: Home, request: installer.InstallRequest) -> None:
@@ -141,52 +132,6 @@ def _wired(job: installer.Installation) -> list[str]:
     for path in job.manifest.blocks:
         lines.append(f"Shell helpers load from {path}")
     return lines
-
-
-def _next_steps(home: Home, job: installer.Installation) -> list[str]:
-    steps = []
-    for name in job.manifest.tools:
-        wiring = job.manifest.wiring(name)
-        steps.append(f"{_title(name)}: {wiring.next_step}.")
-    if _puts_memory_on_path(job):
-        command = "memory"
-        steps.append(f"Open a new terminal and run `{command} doctor` to check it all.")
-    else:
-        command = shells.program(home.command)
-        steps.append(f"Run `{command} doctor` to check it all.")
-    if not job.backup:
-        steps.append('Tell your agent "remember that …"; the next session will know it.')
-        steps += _status_line_step(job, command)
-        steps += _past_steps(command)
-    return steps
-
-
-def _puts_memory_on_path(job: installer.Installation) -> bool:
-    if job.manifest.blocks:
-        return True
-    return job.manifest.shell and user_environment.is_editable()
-
-
-def _status_line_step(job: installer.Installation, command: str) -> list[str]:
-    titles = []
-    for name in job.manifest.tools:
-        if job.manifest.wiring(name).statusline:
-            titles.append(_title(name))
-    if not titles or job.manifest.statusline:
-        return []
-    hosts = " and ".join(titles)
-    return [f"To see memory at work in the status line of {hosts}, run `{command} install --statusline`."]
-
-
-def _past_steps(command: str) -> list[str]:
-    found = past_sessions.count(os.getcwd())
-    if not found:
-        return []
-    sessions = shared.count(found, "past session")
-    return [
-        f"Found {sessions}. `{command} ingest --all` makes them searchable.",
-        f"Then, in a project, `{command} distill` has your agent note what is worth keeping from them.",
-    ]
 
 
 def _preview(home: Home, plan: Plan) -> None:

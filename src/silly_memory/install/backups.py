@@ -19,8 +19,18 @@ from silly_memory.system.permissions import make_private, mode_of
 KEPT = 5
 JOURNAL = os.path.join(".upgrade-transaction", "backup.json")
 STORE_SECONDS = 30.0
-# Weights, indexes and bytecode can be made again, and other copies need no copy.
-LEFT_OUT = ("_embeddings", "__pycache__", "*.sqlite", "*.sqlite-*", "*.lock", f"*{files.TEMPORARY}", ".backup-*")
+# Weights, indexes and bytecode can be made again, other copies need no copy, and the fingerprints of a session's
+# secrets must not outlive it.
+LEFT_OUT = (
+    "*.removed",
+    "_embeddings",
+    "__pycache__",
+    "*.sqlite",
+    "*.sqlite-*",
+    "*.lock",
+    f"*{files.TEMPORARY}",
+    ".backup-*",
+)
 NAME_SUFFIX = re.compile(r"\.upgrade-backup-(?P<number>\d+)-.+")  # what follows the home's own path
 _ignored = shutil.ignore_patterns(*LEFT_OUT)
 

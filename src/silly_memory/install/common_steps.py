@@ -12,12 +12,10 @@ from silly_memory import tools
 from silly_memory.errors import SillyMemoryError, UsageError
 from silly_memory.install import hook_settings, journal
 from silly_memory.install.plan import Plan
-from silly_memory.learn import forget
 from silly_memory.pack import generated_files
 from silly_memory.pack import publish as packs
 from silly_memory.store import failures
 from silly_memory.store.home import Home
-from silly_memory.store.log import trails
 from silly_memory.store.merge import worktrees
 from silly_memory.store.project import holds_user_home, projects
 from silly_memory.system import jsonl
@@ -110,16 +108,6 @@ def _merge_worktrees(home: Home, tell: Tell) -> None:
             tell("Worktrees and submodules now share their repository's memory.")
     except (SillyMemoryError, OSError) as error:
         tell(f"The memory of some worktrees was not merged into their repository's: {error}")
-
-
-def finish_deletions(home: Home, tell: Tell) -> None:
-    """Version 2.0 knows no trails or known errors, so what it deleted after a rollback is still in them."""
-    for store in home.project_stores():
-        try:
-            if trails.paths(store):
-                forget.scrub(store)
-        except (SillyMemoryError, OSError) as error:
-            tell(f"Deleted facts may still be quoted in {store.path}: {error}")
 
 
 def publish(home: Home, tell: Tell) -> None:

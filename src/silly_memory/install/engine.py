@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import shutil
@@ -10,15 +11,17 @@ import subprocess
 import sys
 import zipfile
 import zlib
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from silly_memory import __version__, resources
+from silly_memory import __version__, resources, tools
 from silly_memory.embed import weights
 from silly_memory.errors import SillyMemoryError
 from silly_memory.install import manifest, shell
 from silly_memory.install.plan import Content, Plan, digest, files_under
 from silly_memory.store.home import Home
-from silly_memory.system import files, interpreters, native, shells
+from silly_memory.system import files, interpreters, jsonl, native, shells
 from silly_memory.system.permissions import mode_of
 from silly_memory.tools import templates
 
@@ -217,35 +220,41 @@ def remove_old_builds(home: Home, current: str) -> None:
 def compile_build(home: Home, build: str, python: str) -> None:
     """Whatever goes wrong here shows when the program is tried."""
     command = [python, "-I", "-S", "-m", "compileall", "-f", "-qq", home.file("lib", build)]
-    subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False, timeout=RUN_SECONDS)
+    native.run(command, b"", dict(os.environ), RUN_SECONDS)
 
 
-def run(home: Home, *command: str, stdin: str = "", **variables: str) -> subprocess.CompletedProcess[str]:
+def run(home: Home, *command: str, stdin: str = "", **variables: str) -> subprocess.CompletedProcess[bytes]:
     """Run an installed file against this home, as an agent or a person would."""
     environment = {**os.environ, "SILLY_MEMORY_HOME": home.path, **variables}
+    folder = os.path.dirname(sys.executable)
     try:
-        return subprocess.run(
-            shells.command_line(*command),
-            input=stdin,
-            cwd=os.path.dirname(sys.executable),
-            env=environment,
-            timeout=RUN_SECONDS,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            check=False,
-        )
+        return native.run(shells.command_line(*command), stdin.encode(), environment, RUN_SECONDS, folder)
     except (OSError, subprocess.TimeoutExpired) as error:
-        return subprocess.CompletedProcess(command, returncode=1, stdout="", stderr=str(error))
+        return subprocess.CompletedProcess(command, returncode=1, stdout=b"", stderr=os.fsencode(str(error)))
 
 
 def try_out(home: Home, *arguments: str) -> None:
     done = run(home, home.command, *arguments)
     if done.returncode:
         words = " ".join(arguments)
-        raise SillyMemoryError(f"`{home.command} {words}` failed: {cause(done)}")
+        raise SillyMemoryError(f"`{home.command} {words}` failed: {_cause(done)}")
 
 
-def cause(done: subprocess.CompletedProcess[str]) -> str:
-    _, _, last_line = done.stderr.strip().rpartition("\n")
+def hook_problems(home: Home, installed: manifest.Manifest, names: Iterable[str]) -> list[str]:
+    """Send each tool's shim a real event. The hook parses it, stores nothing and answers with the tool's name."""
+
+    def problem(name: str) -> str:
+        shim = installed.wiring(name).shim  # a plugin needs its tool to run, so for one we run what it would
+        command = [shim] if shim else [home.command, "hook", "--tool", name]
+        done = run(home, *command, stdin=json.dumps(tools.load(name).PROBE), SILLY_MEMORY_PROBE="1")
+        if list(jsonl.parse([done.stdout])) == [{"probe": name}]:
+            return ""
+        return f"{command[0]} did not answer a test event" + (f" ({_cause(done)})" if done.returncode else "")
+
+    with ThreadPoolExecutor() as pool:
+        return list(filter(None, pool.map(problem, names)))
+
+
+def _cause(done: subprocess.CompletedProcess[bytes]) -> str:
+    _, _, last_line = done.stderr.decode(errors="replace").strip().rpartition("\n")
     return last_line or f"exit code {done.returncode}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 
 from silly_memory.errors import SillyMemoryError
 from silly_memory.install import hook_settings, manifest, shell
@@ -14,6 +14,7 @@ from silly_memory.store.home import Home
 from silly_memory.system import files, jsonl, shells
 from silly_memory.system.permissions import is_writable, mode_of
 from silly_memory.tools import templates
+from silly_memory.tools.approvals import ReadingRules
 from silly_memory.tools.wiring import Wiring
 
 
@@ -35,7 +36,7 @@ class Footprint:
     blocks: dict[str, str] = field(default_factory=dict)
 
     def record(self) -> jsonl.Record:
-        return asdict(self)
+        return manifest.as_record(self)
 
     @classmethod
     def of(cls, record: jsonl.Record) -> Footprint:
@@ -58,6 +59,19 @@ class Footprint:
                 program = shells.program(home.command)
                 fragment.statusline = {"type": "command", "command": f"{program} statusline"}
             self.fragments[wiring.settings] = fragment
+
+    def allow(self, name: str, wiring: Wiring, rules: ReadingRules) -> None:
+        """After `add_tool`."""
+        for path, text in rules.files.items():
+            self.files[path] = OwnFile(name, text)
+        if rules.entries:
+            self.fragments[wiring.settings].allowed = rules.entries
+
+    def allows(self, wiring: Wiring, rules: ReadingRules) -> ReadingRules:
+        """The rules for reading that this footprint has, where `rules` would go."""
+        fragment = self.fragments.get(wiring.settings)
+        present = {path: self.files[path].text for path in rules.files if path in self.files}
+        return ReadingRules(fragment.allowed if fragment else [], present)
 
     def keep_tool(self, name: str, wiring: Wiring, found: Footprint) -> None:
         """Take in the tool's part of another footprint."""
@@ -120,12 +134,14 @@ def _folders_made(installed: Manifest, paths: list[str]) -> list[str]:
     return sorted(folders)
 
 
-def add(plan: Plan, installed: Manifest, wanted: Footprint) -> None:
-    """Plan `wanted` beside what is installed, and stop at any fault."""
+def check(installed: Manifest, wanted: Footprint) -> None:
+    """Raise if `wanted` could not be written beside what is installed."""
+    plan = Plan()
     for path, file in wanted.files.items():
         _put_file(plan, installed, path, file)
     for path, fragment in wanted.fragments.items():
         _put_fragment(plan, installed, path, fragment)
+    plan.check()
 
 
 def _put_file(plan: Plan, installed: Manifest, path: str, file: OwnFile) -> bool:
@@ -185,8 +201,10 @@ def _put_fragment(plan: Plan, installed: Manifest, path: str, new: Fragment) -> 
     old = installed.fragments.get(path)
     if old is None:
         old = Fragment(new.shim, theirs=hook_settings.names(path))
+    their_rules = [rule for rule in hook_settings.allowed_in(hook_settings.read(path)) if rule not in old.allowed]
+    new = replace(new, theirs=old.theirs, allowed=[rule for rule in new.allowed if rule not in their_rules])
     hook_settings.put(plan, path, new, old)
-    return replace(new, theirs=old.theirs)
+    return new
 
 
 def _put_blocks(plan: Plan, installed: Manifest, wanted: Footprint) -> dict[str, str]:

@@ -16,6 +16,7 @@ from silly_memory.tools.settings_files import commented_json, json_edits
 Hooks = dict[str, list[Any]]
 STATUS_LINE = "statusLine"
 BLANK = "(blank)"  # in `Fragment.theirs`: the file held no JSON value
+EMPTY_ALLOW = "permissions.allow"  # in `Fragment.theirs`: the file had that list, with nothing in it
 LARGEST = 10_000_000  # bytes
 
 
@@ -26,6 +27,7 @@ class Fragment:
     defaults: jsonl.Record = field(default_factory=dict)
     statusline: jsonl.Record | None = None
     theirs: list[str] | None = None  # the keys and events that the file had before us; None if we made it
+    allowed: list[str] = field(default_factory=list)  # what we added to `permissions.allow`
 
 
 def read(path: str, *, strict: bool = False) -> jsonl.Record:
@@ -62,7 +64,9 @@ def ours(path: str, shim: str) -> Hooks:
 def as_found(path: str, recorded: Fragment) -> Fragment:
     """The fragment with our entries as they stand, or as they were recorded if the file cannot be read now."""
     try:
-        return replace(recorded, hooks=ours(path, recorded.shim))
+        present = allowed_in(read(path))
+        allowed = [rule for rule in recorded.allowed if rule in present]
+        return replace(recorded, hooks=ours(path, recorded.shim), allowed=allowed)
     except (SillyMemoryError, OSError):
         return recorded
 
@@ -76,7 +80,14 @@ def names(path: str) -> list[str] | None:
         return [BLANK]
     hooks = settings.get("hooks", {})
     empty_events = [event for event in hooks if not hooks[event]]
-    return [*settings, *empty_events]
+    has_empty_allow = isinstance(settings.get("permissions"), dict) and settings["permissions"].get("allow") == []
+    return [*settings, *empty_events, *([EMPTY_ALLOW] if has_empty_allow else [])]
+
+
+def allowed_in(settings: jsonl.Record) -> list[Any]:
+    permissions = settings.get("permissions")
+    allowed = permissions.get("allow") if isinstance(permissions, dict) else None
+    return allowed if isinstance(allowed, list) else []
 
 
 def put(plan: Plan, path: str, wanted: Fragment, installed: Fragment) -> None:
@@ -100,6 +111,7 @@ def put(plan: Plan, path: str, wanted: Fragment, installed: Fragment) -> None:
             if key not in theirs:
                 settings.pop(key, None)
     _put_status_line(plan, path, settings, wanted, installed)
+    _put_allowed(path, settings, wanted, installed)
     if not settings and _is_ours_to_remove(path, installed):
         plan.remove(path)
     elif settings != before:
@@ -131,6 +143,23 @@ def _put_status_line(plan: Plan, path: str, settings: jsonl.Record, wanted: Frag
         settings[STATUS_LINE] = wanted.statusline
     elif installed.statusline:
         settings.pop(STATUS_LINE, None)
+
+
+def _put_allowed(path: str, settings: jsonl.Record, wanted: Fragment, installed: Fragment) -> None:
+    before = allowed_in(settings)
+    rules = [rule for rule in before if rule in wanted.allowed or rule not in installed.allowed]
+    rules += [rule for rule in wanted.allowed if rule not in before]
+    if rules == before:
+        return
+    permissions = settings.get("permissions", {})
+    if not isinstance(permissions, dict) or not isinstance(permissions.get("allow", []), list):
+        raise SillyMemoryError(f'{path}: "permissions" must be an object with a list under "allow"; fix or move it')
+    theirs = installed.theirs or []
+    settings["permissions"] = {**permissions, "allow": rules}
+    if not rules and EMPTY_ALLOW not in theirs:
+        del settings["permissions"]["allow"]
+    if not settings["permissions"] and "permissions" not in theirs:
+        del settings["permissions"]
 
 
 def _merged(hooks: jsonl.Record, wanted: Fragment, path: str, theirs: list[str]) -> jsonl.Record:

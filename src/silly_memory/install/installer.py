@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import shutil
-from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from silly_memory import __version__, resources, tools
@@ -16,12 +15,10 @@ from silly_memory.install import (
     common_steps,
     engine,
     footprint,
+    hook_settings,
     journal,
     manifest,
-    probe,
-    search_path,
     shell,
-    tool_faults,
 )
 from silly_memory.install.engine import Build
 from silly_memory.install.footprint import Footprint
@@ -30,6 +27,7 @@ from silly_memory.install.plan import Content, Plan
 from silly_memory.store.bank import layout
 from silly_memory.store.home import FORMAT, UPGRADE_BANNER, Home, network_allowed
 from silly_memory.system import files, interpreters, permissions
+from silly_memory.tools import approvals
 
 MODEL_REMEDY = (
     "install from the full file, or run `memory weights add DIR` or `MEMORY_ALLOW_NETWORK=1 memory weights fetch`"
@@ -45,6 +43,7 @@ class InstallRequest:
     mcp: bool | None = None
     shell: bool | None = None
     statusline: bool | None = None
+    allow_reading: bool | None = None
     no_torch: bool = False
     upgrade: bool = False
     detect: bool = True
@@ -66,8 +65,8 @@ def prepare(home: Home, request: InstallRequest) -> Installation:
     before = manifest.load(home)
     formats = [store.format() for store in home.stores()]
     job = Installation(Build.running(), _chosen(home, before, request))
-    faults = tool_faults.find(home, job.manifest, request.tools or ())
-    job.manifest = tool_faults.pass_over(job.plan, job.manifest, before, faults)
+    wanted, faults = _wanted(home, job.manifest, request)
+    job.manifest = _pass_over(job.plan, job.manifest, before, faults)
 
     sites = engine.site_dirs(home, before.python)
     program = engine.program(home, job.build, sites, request.commands)
@@ -77,7 +76,6 @@ def prepare(home: Home, request: InstallRequest) -> Installation:
     if is_upgrade and os.path.isdir(home.path):
         _plan_backup(job, home, request.from_version)
 
-    wanted = _wanted(home, job.manifest, faults)
     wired = footprint.converge(job.plan, job.manifest, wanted)
     job.manifest = replace(wired, build=job.build.name)
     record = {manifest.FILE: Content(job.manifest.text().encode())}
@@ -129,19 +127,44 @@ def _is_present(name: str) -> bool:
     return os.path.isdir(wiring.folder) or bool(shutil.which(wiring.program))
 
 
-def _wanted(home: Home, chosen: Manifest, faulty: Collection[str]) -> Footprint:
-    wanted = Footprint()
+def _wanted(home: Home, chosen: Manifest, request: InstallRequest) -> tuple[Footprint, dict[str, str]]:
+    """With what is wrong, by tool: one tool's bad file does not stop the others, unless the user named that tool."""
+    wanted, found, faults = Footprint(), footprint.observe(chosen), {}
     if chosen.shell:
-        startup_files = {*footprint.blocks_on_disk(chosen), *shell.files_in_use()}
-        for path in sorted(startup_files):
-            wanted.blocks[path] = shell.block(home)
+        wanted.blocks = dict.fromkeys(sorted({*found.blocks, *shell.files_in_use()}), shell.block(home))
     for name in chosen.tools:
-        wiring = chosen.wiring(name)
-        if name in faulty:
-            wanted.keep_tool(name, wiring, footprint.observe(chosen))
-        else:
-            wanted.add_tool(name, wiring, home, chosen.python, chosen.statusline)
+        try:
+            source = _tool_footprint(home, chosen, name, found, request.allow_reading)
+        except (SillyMemoryError, OSError) as error:
+            if name in (request.tools or ()):
+                raise
+            source, faults[name] = found, str(error)
+        wanted.keep_tool(name, chosen.wiring(name), source)
+    return wanted, faults
+
+
+def _tool_footprint(home: Home, chosen: Manifest, name: str, found: Footprint, allow_reading: bool | None) -> Footprint:
+    """Raises if it could not be written. No rule for reading is ever added unasked."""
+    wiring, wanted = chosen.wiring(name), Footprint()
+    if wiring.settings:
+        hook_settings.read(wiring.settings, strict=not wiring.allows_comments)
+    wanted.add_tool(name, wiring, home, chosen.python, chosen.statusline)
+    rules = approvals.reading_rules(name, wiring.folder, home.command)
+    if allow_reading is not False:
+        wanted.allow(name, wiring, rules if allow_reading else found.allows(wiring, rules))
+    footprint.check(chosen, wanted)
     return wanted
+
+
+def asking_before_reading(home: Home, installed: Manifest) -> list[str]:
+    """The tools that could be given rules for reading, and have none of ours."""
+    found, names = footprint.observe(installed), []
+    for name in installed.tools:
+        wiring = installed.wiring(name)
+        rules = approvals.reading_rules(name, wiring.folder, home.command)
+        if rules and not found.allows(wiring, rules):
+            names.append(name)
+    return names
 
 
 def _plan_settings(job: Installation, home: Home, request: InstallRequest) -> None:
@@ -169,19 +192,16 @@ def run(home: Home, request: InstallRequest, tell: common_steps.Tell) -> Install
         prepare(home, request)  # a refusal comes before even the lock is written
     with common_steps.exclusive(home, tell) as held:
         job = prepare(home, request)
-        is_other_version = engine.version(home) != __version__
         if job.backup:
             tell(f"Backing up to {job.backup.path}")
             installed = manifest.load(Home(home.path))
             wiring = footprint.observe(installed).record()
             backups.take(home, job.backup.path, wiring)
         _apply_or_undo(held, job, tell)
-        search_path.converge(job.plan, home, job.manifest.shell)
+        shell.set_account_path(job.plan, home, job.manifest.shell)
         backups.prune(home)
         _seed_profile(home, tell)
         _add_model(home, job)
-        if is_other_version:
-            common_steps.finish_deletions(home, tell)
         common_steps.publish(home, tell)
         engine.remove_old_builds(home, job.build.name)
     return job
@@ -205,7 +225,7 @@ def _apply(held: journal.SetupLock, job: Installation) -> None:
         engine.compile_build(home, job.build.name, job.manifest.python)
         engine.try_out(home, "--version")
         if job.backup:
-            problems = probe.problems(home, job.manifest, job.manifest.tools)
+            problems = engine.hook_problems(home, job.manifest, job.manifest.tools)
             if problems:
                 raise SillyMemoryError(f"the new build does not work: {problems[0]}")
 
@@ -242,3 +262,20 @@ def _copy_model(home: Home, build: Build) -> None:
             weights.install(home.weights, model)
     elif network_allowed() and weights.state(home.weights) != "ok":
         engine.try_out(home, "weights", "fetch")
+
+
+def _pass_over(plan: Plan, chosen: Manifest, before: Manifest, faults: dict[str, str]) -> Manifest:
+    """A tool with a fault stays as it was: wired in the old way, or not at all."""
+    remaining = {}
+    for name, folder in chosen.tools.items():
+        if name not in faults:
+            remaining[name] = folder
+        elif name in before.tools:
+            remaining[name] = before.tools[name]
+    if faults and not remaining:
+        first_fault, *_ = faults.values()
+        raise SillyMemoryError(first_fault)
+    for name, fault in faults.items():
+        title = tools.load(name).TITLE
+        plan.notes.append(f"Skipped {title}: {fault}. Then run `memory install --tools {name}`.")
+    return replace(chosen, tools=remaining)

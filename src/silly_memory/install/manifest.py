@@ -6,6 +6,7 @@ import json
 import os
 import re
 from dataclasses import asdict, dataclass, field, replace
+from typing import Any
 
 from silly_memory import tools
 from silly_memory.install import hook_settings
@@ -13,12 +14,12 @@ from silly_memory.install.hook_settings import Fragment
 from silly_memory.install.plan import digest, on_disk
 from silly_memory.store.home import Home, user_home
 from silly_memory.system import files, jsonl, shells
-from silly_memory.tools import templates
+from silly_memory.tools import approvals, templates
 from silly_memory.tools.wiring import Wiring
 
 FILE = ".installed-artifacts.json"
 VERSION = 2
-EDITABLE = (".md", ".mdc")  # rules and skills; shims and plugins are always ours to rewrite
+EDITABLE = (".md", ".mdc", ".toml")  # rules, skills and policies; shims and plugins are always ours to rewrite
 
 
 @dataclass
@@ -34,7 +35,7 @@ class Manifest:
     folders: list[str] = field(default_factory=list)  # those that we made
 
     def text(self) -> str:
-        record = {"version": VERSION, "user": user_home(), **asdict(self)}
+        record = {"version": VERSION, "user": user_home(), **as_record(self)}
         return json.dumps(record, indent=2) + "\n"
 
     def owns(self, path: str) -> bool:
@@ -52,6 +53,13 @@ class Manifest:
         return wiring
 
 
+def as_record(footprint: Any) -> jsonl.Record:
+    """`Fragment.allowed` is left out while it is empty, since version 2.1 cannot read a record that has it."""
+    return asdict(
+        footprint, dict_factory=lambda pairs: {key: value for key, value in pairs if value or key != "allowed"}
+    )
+
+
 def file_entry(data: bytes | None, tool: str) -> dict[str, str]:
     """What `Manifest.files` holds for a file with this content."""
     return {"sha256": str(digest(data)), "tool": tool}
@@ -64,8 +72,8 @@ def _moved(wiring: Wiring, folder: str) -> Wiring:
         return path
 
     shim = move(wiring.shim)
-    old_command = json.dumps(shells.program(wiring.shim))
-    new_command = json.dumps(shells.program(shim))
+    old_command = json.dumps(shells.program(wiring.shim))[:-1]  # arguments may follow
+    new_command = json.dumps(shells.program(shim))[:-1]
     hooks_text = json.dumps(wiring.hooks).replace(old_command, new_command)
     return replace(
         wiring,
@@ -144,13 +152,14 @@ def _discover(manifest: Manifest, home: Home, name: str) -> None:
     if not found:
         return
     manifest.tools[name] = wiring.folder
-    for path, text in rendered(wiring, home).items():
+    rules = approvals.reading_rules(name, wiring.folder, home.command)
+    for path, text in (rendered(wiring, home) | rules.files).items():
         if on_disk(path) == os.fsencode(text):
             found.append(path)
     for path in found:
         manifest.files.setdefault(path, file_entry(on_disk(path), name))
     if wiring.settings:
-        assumed = Fragment(wiring.shim, wiring.hooks, wiring.defaults)
+        assumed = Fragment(wiring.shim, wiring.hooks, wiring.defaults, allowed=rules.entries)
         manifest.fragments[wiring.settings] = hook_settings.as_found(wiring.settings, assumed)
 
 

@@ -17,7 +17,6 @@ from silly_memory.install import (
     hook_settings,
     journal,
     manifest,
-    search_path,
     shell,
 )
 from silly_memory.install.footprint import Footprint
@@ -144,7 +143,7 @@ def run(home: Home, target: int | None, is_exact: bool, tell: common_steps.Tell)
                 backups.take(home, job.discard, wiring={}, stores_held=is_exact)
             _apply(held, job)
         belongs_on_path = job.manifest.shell and bool(job.manifest.build)
-        search_path.converge(job.plan, home, belongs_on_path)
+        shell.set_account_path(job.plan, home, belongs_on_path)
         if job.restores_memory:
             exact_rollback.honour_deletions(home)
         if not engine.is_version_one(home):

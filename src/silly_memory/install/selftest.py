@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterator
 
 from silly_memory import resources, tools
 from silly_memory.errors import SillyMemoryError
-from silly_memory.install import manifest
+from silly_memory.install import engine, manifest
 from silly_memory.install.plan import files_under
 from silly_memory.store.home import Home
-from silly_memory.system import files, interpreters, shells
+from silly_memory.system import files, interpreters, native, shells
 
 START = "import sys; sys.path.insert(0, sys.argv.pop(1)); from silly_memory.cli import main; sys.exit(main())"
 SECRET = "tangerine-otter"
@@ -43,20 +43,14 @@ class Trial:
         return self.output(shells.command_line(*command), stdin, worst_code)
 
     def output(self, command: list[str] | str, stdin: str = "", worst_code: int = 0) -> str:
-        done = subprocess.run(
-            command,
-            input=stdin,
-            cwd=self.project,
-            env=self.environment,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            check=False,
-        )
+        try:
+            done = native.run(command, stdin.encode(), self.environment, engine.RUN_SECONDS, self.project)
+        except subprocess.TimeoutExpired as error:
+            raise SillyMemoryError(str(error)) from None
         if not 0 <= done.returncode <= worst_code:
-            complaint = done.stderr or done.stdout
+            complaint = (done.stderr or done.stdout).decode(errors="replace")
             raise SillyMemoryError(f"exit code {done.returncode}: {complaint.strip()}")
-        return done.stdout
+        return done.stdout.decode(errors="replace")
 
     def memory(self, *words: str, worst_code: int = 0) -> str:
         return self.run(self.home.command, *words, worst_code=worst_code)
@@ -131,7 +125,7 @@ def _mcp(trial: Trial) -> None:
 
 
 def _doctor(trial: Trial) -> None:
-    trial.memory("doctor", worst_code=1)  # it warns of the model, which is left out
+    trial.memory("doctor", worst_code=1)  # it warns of the model, which is left out, and of hooks that nobody approved
 
 
 def _upgrade(trial: Trial) -> None:

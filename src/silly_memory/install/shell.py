@@ -1,4 +1,4 @@
-"""The marked block in a shell's start-up file, which loads the helpers."""
+"""Putting `memory` on the PATH: by a marked block in a shell's start-up file, or on Windows in the account."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import sys
 from silly_memory.errors import SillyMemoryError
 from silly_memory.install.plan import Plan, on_disk
 from silly_memory.store.home import Home, user_home
-from silly_memory.system import shells
+from silly_memory.system import shells, user_environment
 
 START = "# >>> silly-memory >>>"
 END = "# <<< silly-memory <<<"
@@ -129,3 +129,18 @@ def _remove_block(plan: Plan, path: str, before: str, after: str) -> None:
 
 def _text(data: bytes | None) -> str:
     return (data or b"").decode(errors="surrogateescape")
+
+
+def set_account_path(plan: Plan, home: Home, wanted: bool) -> None:
+    """After the plan has been applied. Hooks need no PATH, so a failure is only noted."""
+    if not user_environment.is_editable():
+        return
+    try:
+        if not wanted:
+            user_environment.remove_from_path(home.file("bin"))  # the variable stays, as the memory does
+            return
+        user_environment.add_to_path(home.file("bin"))
+        if not is_default(home):
+            user_environment.set_variable("SILLY_MEMORY_HOME", home.path)
+    except OSError as error:
+        plan.notes.append(f"Your PATH was not changed: {error}.")

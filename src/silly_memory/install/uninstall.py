@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass, field, replace
 
-from silly_memory.install import common_steps, engine, footprint, journal, manifest, search_path
+from silly_memory.install import common_steps, engine, footprint, journal, manifest, shell
 from silly_memory.install.footprint import Footprint
 from silly_memory.install.manifest import Manifest
 from silly_memory.install.plan import Plan
@@ -106,7 +106,7 @@ def run(home: Home, request: UninstallRequest, tell: common_steps.Tell) -> Remov
         with journal.applied(held, job.plan):
             pass
         if not request.tools:
-            search_path.converge(job.plan, home, wanted=False)
+            shell.set_account_path(job.plan, home, wanted=False)
         for tree in job.trees:
             native.remove_tree(os.path.realpath(tree))
             if not os.path.isdir(tree):

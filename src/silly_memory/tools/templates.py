@@ -7,10 +7,11 @@ import re
 
 from silly_memory import resources
 from silly_memory.system import interpreters, shells
+from silly_memory.tools import approvals
 
 SKILLS = (
     "query-memory", "add-memory", "capture-notes-to-memory", "init-memory",
-    "update-memory-bank", "remove-memory", "prune-memory", "distill-memory",
+    "update-memory-bank", "remove-memory", "prune-memory", "distill-memory", "tidy-memory",
 )  # fmt: skip
 PLACEHOLDER = re.compile(r"\{\{(?P<name>\w+)\}\}")
 
@@ -43,6 +44,7 @@ def _for_others(command: str, python: str) -> dict[str, str]:
     return {
         "command": shells.program(command),
         "command_json": json.dumps(command),
+        "reading_rules_json": json.dumps(" ".join(approvals.shell_rules(command)), ensure_ascii=False),
         "start_json": json.dumps(interpreters.starting(command)),
         # A launcher's shell lines are also a Python string, where a lone backslash would start an escape.
         "python": shells.sh_word(python).replace("\\", "'\"\\\\\"'"),

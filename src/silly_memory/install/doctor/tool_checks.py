@@ -6,14 +6,16 @@ import os
 
 from silly_memory import tools
 from silly_memory.errors import SillyMemoryError
-from silly_memory.install import common_steps, hook_settings, manifest, probe
+from silly_memory.install import common_steps, engine, hook_settings, manifest
 from silly_memory.install.doctor.finding import ERROR, INFO, WARN, Finding, Visit, listed, when
 from silly_memory.install.manifest import Manifest
 from silly_memory.store import failures
 from silly_memory.store.home import Home
 from silly_memory.store.log import sessions
 from silly_memory.store.project import projects
+from silly_memory.tools import approvals
 from silly_memory.tools.settings_files import servers
+from silly_memory.tools.wiring import Wiring
 
 REINSTALL = "run `memory install`"
 
@@ -36,7 +38,22 @@ def wired_tools(visit: Visit) -> Finding:
     moved = [name for name in names if _reads_elsewhere(installed, name)]
     if moved:
         return _warning_of_moves(moved)
-    return Finding(INFO, _last_sessions(visit.home, names))
+    sessions_seen = _last_sessions(visit.home, names)
+    for name in names:
+        wiring = installed.wiring(name)
+        if skipped := _unapproved(name, wiring):
+            return Finding(WARN, f"{sessions_seen}; {name} has no approval for {skipped}", wiring.next_step)
+    return Finding(INFO, sessions_seen)
+
+
+def _unapproved(name: str, wiring: Wiring) -> str:
+    if not wiring.settings:
+        return ""
+    ours = hook_settings.ours(wiring.settings, wiring.shim)
+    events = approvals.unapproved_events(name, wiring.settings, hook_settings.read(wiring.settings)["hooks"], ours)
+    if not events:
+        return ""
+    return "our hooks" if len(events) == len(ours) else "our hook for " + ", ".join(events)
 
 
 def _warning_of_moves(names: list[str]) -> Finding:
@@ -106,7 +123,7 @@ def hooks(visit: Visit) -> Finding:
     installed = manifest.load(visit.home)
     wired = tools.wired(visit.home.settings["tools"])
     names = [tool.NAME for tool in wired]
-    if problems := probe.problems(visit.home, installed, names):
+    if problems := engine.hook_problems(visit.home, installed, names):
         remedy = f"install again from silly-memory.pyz; {failures.path(visit.home)} may say why"
         return Finding(ERROR, listed(problems), remedy, visit.reinstall)
     if not names:
