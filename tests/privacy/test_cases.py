@@ -30,3 +30,38 @@ def test_no_secret_is_left(line):
 @pytest.mark.parametrize("line", lines("ordinary.txt"))
 def test_an_ordinary_line_is_left_alone(line):
     assert redact(line) == line
+
+
+TABLES = [
+    "| user | password |\n|---|---|\n| admin | {word} |\n| bob | `{plain}` |",
+    "| Service | API key (live) |\n|:--|--:|\n| mail | {random} |",
+    "user,password,host\nadmin,{plain},db\nbob,{word},db",
+    "name\tapi_key\nprod\t{word}",
+    "USER     PASSWORD      HOST\nadmin    {word}    db1",
+    " id | password\n----+---------\n  1 | {plain}\n(1 row)",
+    "+----+-------+\n| id | token |\n+----+-------+\n|  1 | {word} |",
+    "password\n--------\n{word}",
+    "## Passwords\n\n- admin: {word}",
+    "seed phrase:\nblue {plain} runs far",
+]
+HARMLESS_TABLES = [
+    "| Field | Password |\n|--|--|\n| login | required |\n| reset | sent by mail |",
+    "| Model | Tokens |\n|--|--|\n| large2 | 12000 |",
+    "| Secret | Purpose |\n|--|--|\n| `NPM_TOKEN` | publishing |\n| db-creds | tests |",
+    "| password | see the vault |\n| username | maren |",
+    "\tPassword    string\n\tAddress2    string",
+    "connect(\n  user, password, host,\n  port, database, timeout,\n)",
+]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("table", TABLES)
+def test_a_value_under_a_secrets_name_goes_and_the_rest_stays(table, line_end):
+    table = table.replace("\n", line_end)
+    masked = table.replace("blue {plain} runs far", "{plain}").format(**dict.fromkeys(VALUES, "[REDACTED]"))
+    assert redact(table.format(**VALUES)) == masked
+
+
+@pytest.mark.parametrize("table", HARMLESS_TABLES)
+def test_a_table_that_only_speaks_of_secrets_stays(table):
+    assert redact(table) == table

@@ -36,11 +36,10 @@ SPARE = 200  # a mask can be longer than the secret that it hides
 def record(project: Project, tool: str, call: Call) -> None:
     session = redact(call.session[:LONGEST_SESSION])
     redactor = Redactor.of(project.store, call.session)
-    transcript = getattr(call, "transcript", "")
     if call.kind != kinds.END and redactor.was_wiped():
-        _read_again(project, transcript, redactor)
+        _read_again(project, call.transcript, redactor)
     found = [events.new(kind, tool, session, **fields) for kind, fields in _happenings(project, call, redactor)]
-    if call.kind == kinds.END and os.path.isfile(transcript):
+    if call.kind == kinds.END and os.path.isfile(call.transcript):
         redactor.wipe()
     else:
         redactor.save()

@@ -27,6 +27,7 @@ KEYS = (
     "this key",
     "recovery code",
     "backup code",
+    "cookie",
 )
 MENTIONS = (*PASSWORDS, *LOGINS, *KEYS)
 OTHER_LANGUAGES = (

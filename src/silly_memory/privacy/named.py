@@ -33,6 +33,9 @@ LINKS = (
     "is set to ", "is now ", "is still ", "will be ", "should be ", "changed to ", "was changed to ", "was reset to ",
     "has been changed to ", "is ", "is: ", "is\n", "is:\n", "was ", "are ", "to ", "as ", ": ", "- ", "-> ", "| ",
 )  # fmt: skip
+PASSWORD_LINKS = ("is now ", "is: ", "is ", "was ", "changed to ", "= ", ": ")
+AFTER_A_PHRASE = (" to ", " and ", " for ", " but ", " so ", " if ", " then ", " btw", " please", " - ", " — ")
+USING = ("use ", "with ", "enter ", "type ", "try ")
 NAMED_AFTER = (" is the ", " is my ", " is our ", " as the ", " as my ", " as your ")
 STRING_PREFIXES = ('b"', "b'", 'r"', "r'", 'f"', "f'")
 YAML_BLOCK_HEADERS = ("|\n", "|-\n", ">\n", ">-\n")
@@ -43,10 +46,9 @@ OVERLAP = 20  # of a run that is too long for a name, this much is read again
 LONGEST_COUNT = 5
 SHORTEST_UNLINKED_PASSWORD = 10
 LONGEST_SCHEME = max(map(len, SCHEMES))
-LONGEST_PHRASE = 2 * REACH
+LONGEST_PHRASE = 3 * REACH
+USING_REACH = 20
 
-FEWEST_PHRASE_WORDS = 3
-PHRASE_WORDS_CHECKED = 8
 
 
 class SecretName:
@@ -308,7 +310,7 @@ def _in_prose(text: str, lower: str, name: SecretName, at: int) -> Span | None:
     if not link and name.text.lower() == "pass":
         return None  # The verb, as in "pass `check=False`".
     value = values.read(text, near(text, at + len(link), BLANK))
-    if name.kind == PASSWORD and value.is_quoted and (link or not name.text.islower()):
+    if name.kind == PASSWORD and value.is_quoted and (link or not name.text.islower() or name.text == "passphrase"):
         is_code_span = text[value.start - 1] == "`"
         return _judged(text, value, name.kind, sure=bool(link) or not is_code_span)  # WITH PASSWORD 'x'
     if link or value.is_quoted:
@@ -357,23 +359,26 @@ def _completes_login(text: str, lower: str, at: int, value: WrittenValue) -> boo
 
 
 def _phrase(text: str, lower: str, name: SecretName, mark: int) -> Span | None:
-    """Three words or more, of which none is among those that a remark about a password would hold."""
-    link = _link_at(lower, mark, ("is ", "= ", ": "))
-    if not link:
+    """A password of several words, without quotes. It runs to the end of its clause."""
+    is_phrase = name.text.lower().endswith(("phrase", "mnemonic"))
+    mark = _past_qualifier(text, lower, mark)
+    link = _link_at(lower, mark, (*LINKS, "= ", ":", "=") if is_phrase else PASSWORD_LINKS)
+    if not link and not is_phrase:
         return None
-    start = mark + len(link)
+    start = near(text, mark + len(link), SPACE if link else BLANK)
     ahead = text[start : start + LONGEST_PHRASE]
-    phrase = ahead[: until(ahead, 0, ".,;\n")].rstrip()
-    words = phrase.split()
-    if len(words) < FEWEST_PHRASE_WORDS:
-        return None
-    if not all(word.isalpha() and word.islower() for word in words):
-        return None
-    if any(map(values.is_remark, words[:PHRASE_WORDS_CHECKED])):
-        return None
-    is_in_groups = len(words) == 4 and len(phrase) == len("abcd efgh ijkl mnop")  # as Google prints an app password
-    if is_in_groups or name.text.lower().endswith(("phrase", "mnemonic")):
-        return start, start + len(phrase)
+    clause = ahead[: until(ahead, 0, ".,;!?()\r\n")].rstrip()
+    before_purpose = clause
+    for connector in AFTER_A_PHRASE:
+        before_purpose, _, _ = before_purpose.partition(connector)
+    words = before_purpose.split()
+    if values.is_passphrase(words) and (link or holds_any(preceding(lower, name.start, USING_REACH), USING)):
+        return start, start + len(before_purpose)
+    # What is called a phrase may be a sentence, but does not open as a remark would.
+    opening = words[1:3] if len(words) > 3 and words[0].lower() in ("the", "my", "a", "i") else words[:2]
+    is_things = len(opening) == 2 and not any(map(values.is_grammar, opening)) and not values.is_participle(opening[0])
+    if is_phrase and link and is_things and "".join(words).isalnum():
+        return start, start + len(before_purpose)
     return None
 
 

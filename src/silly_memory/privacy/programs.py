@@ -60,6 +60,15 @@ PLACES = {
         rf"\b(?:echo|printf)(?: -\w| ['\"]?%s['\"]?)? {VALUE} ?\| ?[^\n|]{{0,200}}?"
         r"(?:password-stdin|sudo -S|chpasswd|--with-token|passphrase-fd|passwd --stdin|secret create)"
     ],
+    # Cookies.
+    ("curl ",): [
+        r"""\bcurl (?:[^\n;|&]|\\\n){0,2000}?(?<= )(?:-[a-zA-Z]{0,6}b ?|--cookie[ =])\$?(?=["']?[\w.-]{1,99}=)"""
+        r"""(?P<secret>"[^"\n]{1,4000}"|'[^'\n]{1,4000}'|[^\s"'`;|]{1,4000})"""
+    ],
+    ("sessid", "sessionid", "connect.sid", "_session="): [
+        r"(?:SESSID|JSESSIONID|\bsessionid|connect\.sid|_session)=(?P<secret>(?=[^\s;]{0,30}\d)[\w%.:+/=-]{12,999})"
+    ],
+    ("cookies={", "cookies = {"): [rf"""cookies ?= ?{{\s{{0,9}}["'][\w.-]{{1,99}}["']: ?{QUOTED}"""],
     # Calls that take a user and then a password.
     ("auth(", "auth=(", "login(", "credential(", "credentials(", "authenticate(", "jwt."): [
         rf"(?:(?i:auth=?|login|credentials?|authenticate)|jwt\.(?:sign|verify|encode)){FIRST_ARGUMENT}{QUOTED}"
@@ -92,5 +101,6 @@ def _matches(pattern: str, text: str) -> Iterator[Span]:
             start += 1
             end -= 1
         secret = text[start:end]
-        if not values.is_placeholder(secret) and values.MASK not in secret:
+        value = secret.rpartition("=")[2] if ";" not in secret and "=$" in secret else secret  # a cookie's
+        if not values.is_placeholder(value) and values.MASK not in secret:
             yield start, end

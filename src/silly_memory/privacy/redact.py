@@ -55,6 +55,10 @@ def _secret_spans(text: str) -> list[Span]:
         from silly_memory.privacy import named
 
         found += named.find(text, lower)
+        if "\n" in text:
+            from silly_memory.privacy import tables
+
+            found += tables.find(text)
     if clues.has_login(lower):
         from silly_memory.privacy import logins
 

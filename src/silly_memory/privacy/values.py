@@ -51,6 +51,13 @@ ORDINARY = word_set(
     argon2id pbkdf2 scrypt utf8 utf-8 oauth2 hs256 rs256 es256 ed25519 aes256 aes-256 rsa2048 rsa4096 x509 uuid4
     uuidv4 auth0"""
 )
+# A remark about a password holds some of these, and a passphrase seldom does.
+GRAMMAR = word_set(
+    """is are was be has have must should can cannot will would may does do not no of on by as or and but if so when
+    than then i we you they my our your its their over into via per one any each every all least most length minimum
+    maximum characters chars digits letters words field input prompt"""
+)
+NEVER_IN_A_SEED = word_set("the a is to and of in it")
 MESSAGE_WORDS = word_set("password passwords token your required invalid enter")
 UNITS = word_set("% + bit bits byte bytes char chars character digit day days min mins minute hour ms s m h d k")
 FILLERS = "*.…xX-_|>[]{}();: "
@@ -62,6 +69,9 @@ LONGEST_SMALL_NUMBER = 3
 LONGEST_AMOUNT = 11
 LONGEST_TECHNICAL_NAME = 24
 LONGEST_SLUG = 39
+
+FEWEST_PHRASE_WORDS = 3
+FEWEST_SEED_WORDS = 12
 
 
 class WrittenValue:
@@ -276,6 +286,26 @@ def is_ordinary(value: str) -> bool:
 def is_remark(word: str) -> bool:
     """Belongs to talk about a secret."""
     return is_ordinary(word) or is_placeholder(word)
+
+
+def is_passphrase(words: list[str]) -> bool:
+    """Several words that make no remark: "stored in the vault" is one, and "purple dancing otter" is not."""
+    if len(words) < FEWEST_PHRASE_WORDS or not all(word.isalnum() for word in words):
+        return False
+    if len(words) >= FEWEST_SEED_WORDS and NEVER_IN_A_SEED.isdisjoint(words):
+        return True
+    if any(map(is_grammar, words)) or words[0].isdigit():
+        return False
+    return len(words) > FEWEST_PHRASE_WORDS or not is_participle(words[0])
+
+
+def is_grammar(word: str) -> bool:
+    lowered = word.lower()
+    return lowered in GRAMMAR or lowered in ORDINARY or lowered in NOT_VALUES
+
+
+def is_participle(word: str) -> bool:
+    return len(word) > len("king") and is_ordinary(word)
 
 
 def is_unwordlike(value: str) -> bool:
