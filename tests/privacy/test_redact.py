@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from silly_memory.privacy import characters, logins, lookalikes, named, sentences, tokens
+from silly_memory.privacy import characters, clues, logins, lookalikes, named, sentences, tokens
 from silly_memory.privacy.redact import redact
 
 BODY = "Zq7xK2vT" + "3mB9wLr5" + "YhN2cD8f" + "J4gS6pAe" + "1Uo0"
@@ -180,7 +180,7 @@ class Counted(str):
     ["a", "sk-", "eyJ", "token", "token=", 'token="', "token=$", "key:", "key='", "://", "://a:", "bearer ", "\\",
      "password is ", "password is “", "Cookie:a", "mysql -p", "curl -u'", "-----BEGIN ", "1:AA", "<key>", "?key=",
      "a as the password,", "password:\n", 'KEY","', "key value=", "://a:b", "token%3D", "token's ",
-     "login a", "changed password to ", "密码", "a:b@"],
+     "login a", "changed password to ", "密码", "a:b@", "curl -b a", "passphrase is a "],
 )  # fmt: skip
 def test_work_grows_in_step_with_the_input(unit):
     def work(repeats):
@@ -188,7 +188,8 @@ def test_work_grows_in_step_with_the_input(unit):
         Counted.read = 0
         lower = Counted(characters.folded(text))
         list(tokens.find(text))
-        for finder in (named, logins, sentences, lookalikes):
+        list(named.find(text, lower, clues.NEEDLES))
+        for finder in (logins, sentences, lookalikes):
             list(finder.find(text, lower))
         return Counted.read
 

@@ -30,6 +30,7 @@ MOST_FINGERPRINTS = 20_000  # the newest
 SHORTEST_ALONE = 3
 SHORTEST_AMONG_OTHERS = 4
 SHORTEST_GLUED = 6
+SHORTEST_PLAIN_PART = 16
 LONGEST_SEARCHED_WORD = 200
 # How rare a word must be to give anything away, from 0 to 1.
 RARE_NAME = 0.5
@@ -197,13 +198,16 @@ def _telling_phrases(value: str, mask: str) -> Iterator[str]:
         yield " ".join(words[at : at + PHRASE_WORDS]).lower()
     for word in dict.fromkeys(words):
         lower = word.lower()
-        shortest = SHORTEST_AMONG_OTHERS if word == lower else SHORTEST_ALONE
+        if mask == MASK:  # what was taken for a secret may be a whole header or message
+            shortest = SHORTEST_PLAIN_PART if word.isalpha() else SHORTEST_GLUED
+        else:
+            shortest = SHORTEST_AMONG_OTHERS if word == lower else SHORTEST_ALONE
         if len(word) < shortest or lower in DEFAULT_PASSWORDS:
             continue
         rarity = _rarity(lower)
         if rarity >= RARE_WORD:
             yield lower
-        elif rarity >= RARE_NAME and word.istitle():
+        elif mask == PRIVATE and rarity >= RARE_NAME and word.istitle():
             yield word
 
 

@@ -36,6 +36,7 @@ def context(project: Project, call: Call) -> str:
         return ""
     from silly_memory.hook.session_state import Session
     from silly_memory.pack import pack_text
+    from silly_memory.store.log import helped
 
     command = ShellLine(event.get("command", ""))
     session = Session(project.store, call.session, call.agent)
@@ -43,11 +44,15 @@ def context(project: Project, call: Call) -> str:
     if any(session.was_told(key) for key in keys):
         return ""
     facts = _facts_naming(project, error)
-    lines = [*_way_round(project, keys, command), *map(pack_text.fact_line, facts)]
+    way_round = _way_round(project, keys, command)
+    lines = [*way_round, *map(pack_text.fact_line, facts)]
     if not lines:
         return ""
     session.told(keys)
-    return pack_text.under_heading(HEADING, lines)
+    text = pack_text.under_heading(HEADING, lines)
+    if way_round:
+        helped.add(project.store, "got round", size=len(text.encode()))
+    return text
 
 
 def _way_round(project: Project, keys: list[str], command: ShellLine) -> list[str]:

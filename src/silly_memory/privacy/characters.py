@@ -117,3 +117,7 @@ def word_set(words: str) -> frozenset[str]:
 
 def holds_any(text: str, needles: Iterable[str]) -> bool:
     return any(map(text.__contains__, needles))
+
+
+def held(text: str, needles: Iterable[str]) -> list[str]:
+    return list(filter(text.__contains__, needles))

@@ -15,49 +15,22 @@ VERBS = ("pass", "unlock", "decrypt", "decrypts", "protected with", "encrypted w
 PASSWORDS = ("password", "passwords", "passphrase", "passcode", "passwd", "pwd", "pw", "pin", *VERBS)
 LOGINS = ("login", "log in", "logged in", "sign in", "creds", "credentials")
 KEYS = (
-    "token",
-    "secret",
-    "api key",
-    "access key",
-    "license key",
-    "unseal key",
-    "the key",
-    "new key",
-    "my key",
-    "this key",
-    "recovery code",
-    "backup code",
-    "cookie",
-)
+    "token", "secret", "api key", "access key", "license key", "unseal key", "the key", "new key", "my key", "this key",
+    "recovery code", "backup code", "cookie",
+)  # fmt: skip
 MENTIONS = (*PASSWORDS, *LOGINS, *KEYS)
 OTHER_LANGUAGES = (
     "passwort", "kennwort", "contraseña", "mot de passe", "senha", "wachtwoord", "hasło", "lösenord", "пароль", "密码",
     "密碼", "パスワード", "비밀번호",
 )  # fmt: skip
+IN_ASCII = tuple(filter(str.isascii, OTHER_LANGUAGES))
 
 # What a line with an unnamed secret is about.
 ABOUT_KEYS = (
-    "key",
-    "secret",
-    "token",
-    "pass",
-    "cred",
-    "auth",
-    "hmac",
-    "sign",
-    "login",
-    " pat ",
-    " push ",
-    "api",
-    "crypt",
-    "cipher",
-    "fernet",
-)
+    "key", "secret", "token", "pass", "cred", "auth", "hmac", "sign", "login", " pat ", " push ", "api", "crypt",
+    "cipher", "fernet",
+)  # fmt: skip
 ABOUT_LOGINS = ("passw", "passphrase", "secret", "cred", "login", "auth", "user", "wifi", "hmac", "crypt", "pragma key")
-
-
-def has_name(lower: str) -> bool:
-    return holds_any(lower, NEEDLES)
 
 
 def has_login(lower: str) -> bool:
@@ -65,7 +38,7 @@ def has_login(lower: str) -> bool:
 
 
 def has_mention(text: str, lower: str) -> bool:
-    return holds_any(lower, MENTIONS) or holds_any(text.lower(), OTHER_LANGUAGES)
+    return holds_any(lower, MENTIONS) or holds_any(text.lower(), IN_ASCII if text.isascii() else OTHER_LANGUAGES)
 
 
 def may_have_lookalike(lower: str) -> bool:

@@ -6,8 +6,10 @@ from silly_memory.privacy import values
 from silly_memory.privacy.characters import (
     BLANK,
     DIGITS,
+    LOWER,
     NAME,
     SPACE,
+    UPPER,
     back,
     each,
     holds_any,
@@ -51,6 +53,21 @@ def find(text: str, lower: str) -> Iterator[Span]:
         for flag, programs in USER_FLAGS.items():
             if holds_any(lower, programs):
                 yield from _flagged(text, lower, flag, programs, with_user=True)
+        if "curl" in lower:
+            yield from each(text, " -", lambda at: _cookies(text, at))
+
+
+def _cookies(text: str, at: int) -> Span | None:
+    """After `-b`, `-sb` or `--cookie`. What has no `=` names a file."""
+    flag_end = at + len(" -b") if text.startswith(" -b", at) else near(text, at + 1, LOWER + UPPER + "-")
+    flag = text[at + 1 : flag_end]
+    if flag != "--cookie" and (flag.startswith("--") or not flag.endswith("b")):
+        return None
+    cookies = values.read(text, near(text, flag_end, " =$"))
+    name, _, rest = cookies.text.partition("=")
+    if not rest or name.strip(NAME + ".") or values.is_placeholder(rest):
+        return resume_at(cookies.end)
+    return cookies.span
 
 
 def _userinfo(text: str, start: int) -> Span | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from silly_memory.privacy import values
-from silly_memory.privacy.characters import ALPHANUMERIC, HEXADECIMAL, NAME, holds_any
+from silly_memory.privacy.characters import ALPHANUMERIC, HEXADECIMAL, NAME, held, holds_any
 from silly_memory.privacy.clues import ABOUT_KEYS, ABOUT_LOGINS
 from silly_memory.privacy.sentences import looks_like_a_password
 from silly_memory.privacy.tokens import looks_mixed
@@ -31,13 +31,15 @@ CHARACTERS_PER_CHANGE = 5
 
 
 def find(text: str, lower: str) -> Iterator[Span]:
+    about_keys = held(lower, ABOUT_KEYS)
+    about_logins = held(lower, ABOUT_LOGINS)
     start = 0
     for line in lower.split("\n"):
         end = start + len(line)
         if len(line) <= LONGEST_LINE and values.MASK.lower() not in line:
-            if holds_any(line, ABOUT_KEYS):
+            if holds_any(line, about_keys):
                 yield from _generated(text, lower, start, end)
-            if "(" in line and holds_any(line, ABOUT_LOGINS):
+            if "(" in line and holds_any(line, about_logins):
                 yield from _typed_argument(text, start, end)
         start = end + 1
 
@@ -45,6 +47,8 @@ def find(text: str, lower: str) -> Iterator[Span]:
 def _generated(text: str, lower: str, start: int, end: int) -> Iterator[Span]:
     at = start
     for word in text[start:end].translate(PARTING).split():
+        if len(word) < SHORTEST_GENERATED:
+            continue
         at = text.index(word, at)
         word = word.rstrip(".")
         is_generated = len(word) >= SHORTEST_GENERATED and _is_noise(word)
@@ -55,7 +59,7 @@ def _generated(text: str, lower: str, start: int, end: int) -> Iterator[Span]:
 
 def _is_noise(word: str) -> bool:
     """Letters and digits change places all the time, as in no name. Hexadecimal is left alone: it is mostly hashes."""
-    if word.strip(NAME + "+/.") or _is_path_or_address(word):
+    if not values.has_digit(word) or word.strip(NAME + "+/.") or _is_path_or_address(word):
         return False
     if not word.lower().strip(HEXADECIMAL + "-x"):
         return False

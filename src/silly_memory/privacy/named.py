@@ -17,7 +17,6 @@ from silly_memory.privacy.characters import (
     resume_at,
     until,
 )
-from silly_memory.privacy.clues import NEEDLES
 from silly_memory.privacy.names import COOKIE, LIKELY, MAYBE, PASSWORD, kind_of
 from silly_memory.privacy.tokens import looks_random
 from silly_memory.privacy.values import WrittenValue
@@ -50,7 +49,6 @@ LONGEST_PHRASE = 3 * REACH
 USING_REACH = 20
 
 
-
 class SecretName:
     """A name in the text that tells of a secret, and of which kind."""
 
@@ -62,10 +60,9 @@ class SecretName:
         self.character_before = preceding(source, start, 1)
 
 
-def find(text: str, lower: str) -> Iterator[Span]:
-    for needle in NEEDLES:
-        if needle in lower:
-            yield from each(lower, needle, lambda at: _around_needle(text, lower, at))
+def find(text: str, lower: str, needles: list[str]) -> Iterator[Span]:
+    for needle in needles:
+        yield from each(lower, needle, lambda at: _around_needle(text, lower, at))
 
 
 def _around_needle(text: str, lower: str, at: int) -> Span | None:

@@ -58,12 +58,10 @@ def kind_of(name: str, previous: str) -> str:
 
 def _words(name: str) -> list[str]:
     """`dbPassword2` gives db and password."""
-    parted = ""
-    for before, letter in zip(" " + name, name):
-        if letter.isupper() and before.islower():
-            parted += "_"
-        parted += letter
-    snake_case = parted.lower().replace("-", "_")
+    if not name.islower() and not name.isupper():
+        pairs = zip(" " + name, name)
+        name = "".join(["_" + letter if letter.isupper() and before.islower() else letter for before, letter in pairs])
+    snake_case = name.lower().replace("-", "_")
     words = []
     for part in snake_case.split("_"):
         word = part.rstrip(DIGITS)

@@ -7,7 +7,7 @@ is bounded, which keeps the time linear.
 from __future__ import annotations
 
 from silly_memory.privacy import values
-from silly_memory.privacy.characters import holds_any
+from silly_memory.privacy.characters import held
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,10 +61,6 @@ PLACES = {
         r"(?:password-stdin|sudo -S|chpasswd|--with-token|passphrase-fd|passwd --stdin|secret create)"
     ],
     # Cookies.
-    ("curl ",): [
-        r"""\bcurl (?:[^\n;|&]|\\\n){0,2000}?(?<= )(?:-[a-zA-Z]{0,6}b ?|--cookie[ =])\$?(?=["']?[\w.-]{1,99}=)"""
-        r"""(?P<secret>"[^"\n]{1,4000}"|'[^'\n]{1,4000}'|[^\s"'`;|]{1,4000})"""
-    ],
     ("sessid", "sessionid", "connect.sid", "_session="): [
         r"(?:SESSID|JSESSIONID|\bsessionid|connect\.sid|_session)=(?P<secret>(?=[^\s;]{0,30}\d)[\w%.:+/=-]{12,999})"
     ],
@@ -83,13 +79,12 @@ PLACES = {
     ("infura.io/", "alchemy.com/"): [r"(?:infura\.io|alchemy\.com)/(?:ws/)?v\d/(?P<secret>[\w-]{20,99})"],
     ("appid=", "code="): [r"[?&](?:appid|code)=(?P<secret>(?=[\w%=-]{0,30}\d)[\w%=-]{24,200})"],
 }  # fmt: skip
+PATTERNS = {clue: patterns for clues, patterns in PLACES.items() for clue in clues}
 
 
 def find(text: str, lower: str) -> Iterator[Span]:
-    for clues, patterns in PLACES.items():
-        if holds_any(lower, clues):
-            for pattern in patterns:
-                yield from _matches(pattern, text)
+    for pattern in {pattern for clue in held(lower, PATTERNS) for pattern in PATTERNS[clue]}:
+        yield from _matches(pattern, text)
 
 
 def _matches(pattern: str, text: str) -> Iterator[Span]:
@@ -101,6 +96,5 @@ def _matches(pattern: str, text: str) -> Iterator[Span]:
             start += 1
             end -= 1
         secret = text[start:end]
-        value = secret.rpartition("=")[2] if ";" not in secret and "=$" in secret else secret  # a cookie's
-        if not values.is_placeholder(value) and values.MASK not in secret:
+        if not values.is_placeholder(secret) and values.MASK not in secret:
             yield start, end

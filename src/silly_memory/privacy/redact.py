@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from silly_memory.privacy import clues, programs, tokens
-from silly_memory.privacy.characters import folded, plain
+from silly_memory.privacy.characters import folded, held, plain
 from silly_memory.privacy.values import MASK, PRIVATE
 
 TYPE_CHECKING = False
@@ -51,14 +51,14 @@ def without_private(text: str, removed: list[tuple[str, str]] | None = None) -> 
 def _secret_spans(text: str) -> list[Span]:
     lower = folded(text)
     found = [*tokens.find(text), *programs.find(text, lower)]
-    if clues.has_name(lower):
+    if needles := held(lower, clues.NEEDLES):
         from silly_memory.privacy import named
 
-        found += named.find(text, lower)
+        found += named.find(text, lower, needles)
         if "\n" in text:
             from silly_memory.privacy import tables
 
-            found += tables.find(text)
+            found += tables.find(text, needles)
     if clues.has_login(lower):
         from silly_memory.privacy import logins
 

@@ -3,7 +3,17 @@
 from __future__ import annotations
 
 from silly_memory.privacy import values
-from silly_memory.privacy.characters import ALPHANUMERIC, HEXADECIMAL, NAME, each, holds_any, preceding, starts_word
+from silly_memory.privacy.characters import (
+    ALPHANUMERIC,
+    HEXADECIMAL,
+    NAME,
+    each,
+    held,
+    holds_any,
+    preceding,
+    starts_word,
+    word_set,
+)
 from silly_memory.privacy.clues import KEYS, LOGINS, MENTIONS, OTHER_LANGUAGES, PASSWORDS, VERBS
 from silly_memory.privacy.tokens import looks_random
 
@@ -20,23 +30,7 @@ WORDS_BEFORE = 5
 STATING = ("is", "was", "still", "it's", "now", "are")
 TYPING = ("type", "enter", "use", "try", "s")  # the last is the end of "it's"
 CHANGING = ("changed ", "reset ", "rotated ", "updated ", "set ")
-ENGLISH_ENDINGS = (
-    "tion",
-    "sion",
-    "ment",
-    "ness",
-    "ive",
-    "al",
-    "ous",
-    "ent",
-    "ant",
-    "ry",
-    "ity",
-    "ic",
-    "s",
-    "er",
-    "ate",
-)
+ENGLISH_ENDINGS = tuple(word_set("tion sion ment ness ive al ous ent ant ry ity ic s er ate"))
 PARTING = str.maketrans(dict.fromkeys("\"'`“”()[]{},;", " "))
 MASKED = values.MASK.strip("[]")
 AROUND_A_WORD = "\"'`“”‘’()[]*,.;:?"
@@ -56,13 +50,11 @@ FEWEST_HYPHENATED_WORDS = 4
 
 
 def find(text: str, lower: str) -> Iterator[Span]:
-    for mention in MENTIONS:
-        if mention in lower:
-            yield from _near_each(text, lower, mention)
-    for mention in OTHER_LANGUAGES:
-        for spelling in (mention, mention.capitalize()):
-            if spelling in text:
-                yield from _in_other_language(text, spelling)
+    for mention in held(lower, MENTIONS):
+        yield from _near_each(text, lower, mention)
+    for mention in held(text.lower(), OTHER_LANGUAGES):
+        for spelling in {mention, mention.capitalize()}:
+            yield from _in_other_language(text, spelling)
 
 
 def _near_each(text: str, lower: str, mention: str) -> Iterator[Span]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from silly_memory.privacy import values
 from silly_memory.privacy.characters import ALPHANUMERIC, holds_any
-from silly_memory.privacy.clues import NEEDLES
 from silly_memory.privacy.names import LIKELY, MAYBE, PASSWORD, SECRET, kind_of
 from silly_memory.privacy.tokens import looks_random
 
@@ -19,19 +18,19 @@ SEPARATORS = ("|", "│", "┃", "\t", ",", ";", ALIGNED)
 RULE = "-=+:|─━┼├┤╋┡┩╇ \t\r"
 AROUND_A_CELL = " \t\r`*\"'"
 IN_A_HEADING = ALPHANUMERIC + "_-./#() "
-LIST_HEADINGS = ("passwords", "credentials", "creds", "logins", "secrets", "tokens", "api keys")
+LIST_HEADINGS = ("passwords", "credentials", "creds", "secrets", "tokens", "api keys")
 LONGEST_HEADING = 40
 LONGEST_HEADER = 500
 
 
-def find(text: str) -> Iterator[Span]:
-    """Each line is read once, as a row of the table above it or as a new header."""
+def find(text: str, needles: list[str]) -> Iterator[Span]:
+    """Each line is read once, as a row of the table above it or as a new header, which holds one of `needles`."""
     lines = text.split("\n")
     start = 0
     separator, kinds, is_ruled = "", [""], False
     in_list = False
     for line, following in zip(lines, [*lines[1:], ""]):
-        if _is_rule(line):
+        if (separator or in_list) and _is_rule(line):
             pass
         elif any(kinds) and len(cells := _cells(line, separator)) == len(kinds) and line.strip():
             for (at, cell), kind in zip(cells, kinds):
@@ -41,10 +40,12 @@ def find(text: str) -> Iterator[Span]:
             last = line.split()[-1].strip(AROUND_A_CELL)
             if _is_secret(last, SECRET, is_sure=False) and "/" not in last:
                 yield start + line.rindex(last), start + line.rindex(last) + len(last)
-        elif len(line) <= LONGEST_HEADER:
+        elif len(line) <= LONGEST_HEADER and holds_any(line.lower(), needles):
             is_ruled = _is_rule(following)
             separator, kinds = _header(line, is_ruled)
-            in_list = line.strip("#*: \r").lower().endswith(LIST_HEADINGS) or (in_list and not line.strip())
+            in_list = line.strip("#*: \r").lower().endswith(LIST_HEADINGS)
+        else:
+            separator, kinds, in_list = "", [], in_list and not line.strip()
         start += len(line) + 1
 
 
@@ -55,8 +56,8 @@ def _is_rule(line: str) -> bool:
 def _header(line: str, is_ruled: bool) -> tuple[str, list[str]]:
     """The separator, and the kind of secret in each column."""
     separator = next(filter(line.strip().__contains__, SEPARATORS), "")
-    is_code = separator in ",;" and separator + " " in line
-    if not (separator or is_ruled) or is_code or not holds_any(line.lower(), NEEDLES):
+    is_code = separator in (",", ";") and separator + " " in line
+    if not (separator or is_ruled) or is_code:
         return "", []
     separator = separator or "|"
     headings = [cell for _, cell in _cells(line, separator)]

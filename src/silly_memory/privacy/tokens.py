@@ -10,6 +10,7 @@ from silly_memory.privacy.characters import (
     NAME,
     UPPER,
     each,
+    held,
     holds_any,
     preceding,
     resume_at,
@@ -19,13 +20,13 @@ from silly_memory.privacy.characters import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterator
 
     from silly_memory.privacy.characters import Span
 
 BASE64 = ALPHANUMERIC + "+/"
-# A table for `bytes.translate` that blanks all else.
-ONLY_BASE64 = bytes(byte if chr(byte) in BASE64 + "_-" else ord(" ") for byte in range(256))
+# For `bytes.translate`: what may stand in a key becomes an x, and all else a space.
+AS_RUNS = bytes(ord("x" if chr(byte) in BASE64 + "_-" else " ") for byte in range(256))
 PEM_BEGIN = "-----BEGIN "
 PEM_END = "-----END "
 PEM_LABEL = UPPER + DIGITS + " "
@@ -83,14 +84,13 @@ class TokenShape:
         return not self.is_ambiguous or looks_random(body)
 
 
-def _shapes(table: Iterable[tuple[str, str, int]], *, is_ambiguous: bool) -> Iterator[TokenShape]:
-    for prefixes, alphabet, fewest in table:
-        for prefix in prefixes.split():
-            yield TokenShape(prefix, alphabet, fewest, is_ambiguous)
-
-
-SHAPES = [*_shapes(DISTINCT, is_ambiguous=False), *_shapes(AMBIGUOUS, is_ambiguous=True)]
-SHORTEST = min(len(shape.prefix) + shape.fewest for shape in SHAPES)
+SHAPES = {
+    prefix: TokenShape(prefix, alphabet, fewest, table is AMBIGUOUS)
+    for table in (DISTINCT, AMBIGUOUS)
+    for prefixes, alphabet, fewest in table
+    for prefix in prefixes.split()
+}
+SHORTEST = min(len(prefix) + shape.fewest for prefix, shape in SHAPES.items())
 
 
 def find(text: str) -> Iterator[Span]:
@@ -100,11 +100,11 @@ def find(text: str) -> Iterator[Span]:
     long_words = " ".join([word for word in text.split() if len(word) >= SHORTEST])
     if not long_words:
         return
-    for shape in SHAPES:
-        if shape.prefix in long_words:
-            yield from _prefixed(text, shape)
+    for prefix in held(long_words, SHAPES):
+        yield from _prefixed(text, SHAPES[prefix])
     yield from _aws_secrets(text)
-    yield from each(text, ":AA", lambda at: _telegram(text, at))
+    if ":AA" in long_words:
+        yield from each(text, ":AA", lambda at: _telegram(text, at))
 
 
 def looks_random(value: str) -> bool:
@@ -147,12 +147,13 @@ def _prefixed(text: str, shape: TokenShape) -> Iterator[Span]:
 
 def _aws_secrets(text: str) -> Iterator[Span]:
     """These have no prefix, only a length. A commit hash is as long, but has no mix of cases."""
-    at = 0
-    blanked = text.encode("ascii", "replace").translate(ONLY_BASE64)
-    for word in blanked.decode().split(" "):
-        if len(word) == AWS_SECRET_LENGTH and not word.strip(BASE64) and looks_mixed(word):
+    runs = f" {text} ".encode("ascii", "replace").translate(AS_RUNS)
+    wanted = b" " + b"x" * AWS_SECRET_LENGTH + b" "
+    at = -1
+    while (at := runs.find(wanted, at + 1)) >= 0:
+        word = text[at : at + AWS_SECRET_LENGTH]
+        if not word.strip(BASE64) and looks_mixed(word):
             yield at, at + len(word)
-        at += len(word) + 1
 
 
 def _telegram(text: str, colon: int) -> Span | None:

@@ -166,18 +166,36 @@ def rewrite(held: HeldLock, part: str, change: Callable[[list[Record]], list[Rec
 def latest(store: Store, limit: int) -> list[Event]:
     found: list[Event] = []
     for part in reversed(_in_order_of_arrival(store)):
-        found = read(part) + found
+        found = parse(_last_lines(part, 2 * limit)) + found  # some may be torn
         if len(found) >= limit:
             break
     return found[-limit:]
 
 
-def stream(store: Store, kinds: Container[str]) -> Iterator[Event]:
-    """Every event of these kinds in order of arrival, learned from or not, without holding them in memory."""
+def _last_lines(part: str, count: int) -> list[bytes]:
+    size = BATCH_BYTES
+    try:
+        with native.open_to_read(part) as file:
+            while True:
+                start = file.seek(max(0, files.size(part) - size))
+                lines = file.readlines()
+                if start == 0 or len(lines) > count:
+                    return lines[-count:]
+                size *= 4
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def stream(store: Store, kinds: Container[str], holding: bytes = b"") -> Iterator[Event]:
+    """Every event of these kinds in order of arrival, learned from or not, without holding them in memory.
+
+    Lines that lack the bytes `holding` are not even parsed.
+    """
     for part in _in_order_of_arrival(store):
         try:
             with open(part, "rb") as file:
                 while lines := file.readlines(BATCH_BYTES):
-                    yield from (event for event in parse(lines) if event["kind"] in kinds)
+                    wanted = [line for line in lines if holding in line]
+                    yield from (event for event in parse(wanted) if event["kind"] in kinds)
         except FileNotFoundError:
             continue
