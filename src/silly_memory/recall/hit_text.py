@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 
 from silly_memory.privacy.inert import harmless
@@ -10,7 +11,6 @@ from silly_memory.store.index import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import re
     from collections.abc import Mapping, Sequence
     from typing import Any
 
@@ -19,6 +19,7 @@ SHORTEST_ANSWER = 100  # in characters
 USUAL_HITS = 10  # a longer list takes no room from these
 AGE_UNITS = ((365, "y"), (30, "mo"), (1, "d"))
 SCOPE_LABELS = {"global": "global", "team": "from the repository"}
+WORD = r"[^\s\"'`(),;:!?]*[^\s\"'`(),;:!?.]"
 BOLD = "\x1b[1m"
 NOT_BOLD = "\x1b[0m"
 
@@ -83,7 +84,7 @@ def _bold(text: str, query: str) -> str:
             return word
         return BOLD + word + NOT_BOLD
 
-    return terms.COMPOUND.sub(bold_if_wanted, text)
+    return re.sub(WORD, bold_if_wanted, text)
 
 
 def _reasons(why: dict[str, Any]) -> str:

@@ -44,7 +44,7 @@ def best(text: str, phrase: str, weights: Mapping[str, float], longest: int) -> 
 def _richest(text: str, weights: Mapping[str, float], longest: int) -> tuple[int, int]:
     """The span of matches that holds the most. It leaves room for what follows, which is often the answer."""
     matches = []
-    for word in terms.COMPOUND.finditer(text):
+    for word in re.finditer(r"\S+", text):
         for term in terms.of(word.group()):
             if term in weights:
                 matches.append((word.start(), term))

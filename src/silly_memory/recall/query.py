@@ -21,11 +21,12 @@ OTHER_FORM = 0.8  # the worth of `Rechnungen` for `Rechnung`
 
 
 class Query:
-    def __init__(self, terms: Iterable[str], searches: Sequence[Search]) -> None:
+    def __init__(self, terms: Iterable[str], searches: Sequence[Search], with_forms: bool = True) -> None:
         self.terms = list(dict.fromkeys(terms))[:MOST_TERMS]
         self.size = sum(search.size() for search in searches)
         counts = _counts(self.terms, searches)
-        self.worths = [{**dict.fromkeys(others, OTHER_FORM), term: 1.0} for term, others in _forms(counts, searches)]
+        other_forms = _forms(counts, searches if with_forms else [])
+        self.worths = [{**dict.fromkeys(others, OTHER_FORM), term: 1.0} for term, others in other_forms]
         counts.update(_counts(self.stand_ins(), searches))
         self.rows: list[int] = []  # for each term, how many texts hold it in any form
         rarities = []

@@ -6,9 +6,9 @@ Rarity is the lesser of that in English and that in prompts to coding agents.
 
 from __future__ import annotations
 
-from functools import cache
-
 from silly_memory import resources
+
+_loaded: list[bytes] = []  # `functools.cache` would slow the prompt hook
 
 
 def is_known(term: str) -> bool:
@@ -36,9 +36,10 @@ def related(term: str) -> dict[str, float]:
     return worths
 
 
-@cache
 def _table() -> bytes:
-    return resources.read("weights/related-words.txt")
+    if not _loaded:
+        _loaded.append(resources.read("weights/related-words.txt"))
+    return _loaded[0]
 
 
 def _fields(term: str) -> list[str]:
