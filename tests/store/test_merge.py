@@ -80,6 +80,101 @@ def test_a_change_of_status_travels(pair, status):
     assert both(pair, status) == ["Ship it"]
 
 
+def replace(side, fact, text):
+    new = side.add(text)
+    side.update(fact, "replace", status="replaced", replaced_by=new.id)
+    return new
+
+
+def flags(pair):
+    assert pair[0].state() == pair[1].state()
+    texts = {fact.id: fact.text for fact in pair[0].facts()}
+    return {fact.text: texts[fact.conflict] for fact in pair[0].facts("active") if fact.conflict}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda side, fact: replace(side, fact, "Port 1"),
+        lambda side, fact: replace(side, replace(side, fact, "Port 0"), "Port 1"),
+        lambda side, fact: side.update(fact, text="Port 1"),
+    ],
+)
+def test_rival_replacements_are_flagged_once(pair, change, order):
+    fact = shared_fact(pair)
+    for side, act in list(zip(pair, (change, partial(replace, text="Port 2"))))[::order]:
+        act(side, fact)
+    meet(*pair)
+    assert flags(pair) == {"Port 1": "Port 2", "Port 2": "Port 1"}
+    for kept in pair[0].facts("active"):
+        pair[0].update(kept, "accept", conflict="")
+    replace(pair[0], pair[0].fact("Port 2"), "Port 3")
+    meet(*pair)
+    assert (both(pair), flags(pair)) == (["Port 1", "Port 3"], {})
+
+
+def test_replacements_that_agree_or_follow_each_other_are_no_rivals(pair):
+    fact = shared_fact(pair)
+    for side in pair:
+        replace(side, fact, "Port 1")
+    meet(*pair)
+    pair[1].update(fact, "restore", status="active", replaced_by="")
+    meet(*pair)
+    replace(pair[1], pair[1].update(fact, text="Port 80"), "Port 2")
+    meet(*pair)
+    assert (both(pair), flags(pair)) == (["Port 1", "Port 2"], {})
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_journal_keeps_every_entry_once_and_in_order(replica, seed):
+    pick = random.Random(seed)
+    sides = [replica(name) for name in "abc"]
+    file = "memory-bank/daily/2026-03-04.md"
+    written = []
+    for minute in range(24):
+        one, other = pick.sample(sides, 2)
+        if pick.random() < 0.4:
+            merge(one.store, other.store)
+            continue
+        written.append(f"- 09:{minute:02} Entry {minute}\n" + pick.choice(["", "  and more\n"]))
+        page = one.read(file) if (one.path / file).exists() else f"---\ntype: daily\nsummary: {minute}\n---\n\n"
+        one.write(page + written[-1], file)
+        one.facts()
+    for _ in range(2):
+        meet(*pick.sample(sides, 3))
+    assert {side.read(file).partition("\n\n")[2] for side in sides} == {"".join(written)}
+    assert sides[0].state() == sides[1].state() == sides[2].state()
+    assert sides[0].texts("replaced") == []
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_statement_is_lost_unless_someone_retired_it(replica, seed):
+    pick = random.Random(seed)
+    sides = [replica(name) for name in "abc"]
+    said = set()
+    for step in range(40):
+        one, other = pick.sample(sides, 2)
+        active = one.facts("active")
+        chance = pick.random()
+        if chance < 0.35:
+            merge(one.store, other.store)
+        elif chance < 0.6 and (own := [fact for fact in active if not fact.folder]):
+            fact = pick.choice(own)
+            said.discard((fact.text, fact.folder))
+            said.add((replace(one, fact, f"Successor {step}").text, ""))
+        else:
+            folder = pick.choice(["", "api", "web"])
+            text = f"Fact {pick.randrange(3) if folder else step}"
+            if not any((fact.text, fact.folder) == (text, folder) for fact in active):
+                one.add(text, tail=f" — in: {folder}" if folder else "")
+                said.add((text, folder))
+    for _ in range(2):
+        meet(*pick.sample(sides, 3))
+    assert sides[0].state() == sides[1].state() == sides[2].state()
+    assert sorted((fact.text, fact.folder) for fact in sides[0].facts("active")) == sorted(said)
+
+
 def test_a_deletion_beats_an_edit_and_an_old_copy(pair):
     fact = shared_fact(pair)
     pair[0].delete(fact)
@@ -308,10 +403,14 @@ def act(pick, side):
     fact = pick.choice([None, *lines])
     text = f"Fact {pick.randrange(12)}"
     if not fact or pick.random() < 0.2:
-        fields = pick.choice([{}, {"kind": "action-item"}, {"status": "candidate", "origin": "learned"}])
+        fields = pick.choice(
+            [{}, {"tail": " — in: api"}, {"kind": "action-item"}, {"status": "candidate", "origin": "learned"}]
+        )
         side.add(text, **fields)
     elif pick.random() < 0.15:
         side.delete(fact)
+    elif pick.random() < 0.15:
+        replace(side, fact, text)
     elif pick.random() < 0.15:
         side.write(PAGE + text, PAGE_FILE)
     elif pick.random() < 0.3:
@@ -346,5 +445,5 @@ def test_three_replicas_converge_in_any_order(replica, tmp_path, seed):
     meet(*sides)
     assert sides[0].state() == sides[1].state() == sides[2].rebuilt_state()
     assert [side.truth() for side in sides] == truths
-    active = [(fact.text, fact.kind) for fact in sides[0].facts("active")]
+    active = [(fact.text, fact.kind, fact.folder) for fact in sides[0].facts("active")]
     assert len(active) == len(set(active))

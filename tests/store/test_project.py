@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from silly_memory.store.project import MARKER, Project, projects
+from silly_memory.system import native
 from silly_memory.system.permissions import has_mode
 from tests.support import git
 
@@ -97,3 +98,48 @@ def test_the_user_home_claims_no_subfolder(home, user_home):
     own = opened(home, user_home)
     assert opened(home, user_home).store.id == own.store.id != opened(home, user_home / "notes").store.id
     assert not (user_home / MARKER).exists()
+
+
+APP = "git@example.com:acme/app.git"
+OTHER = "git@example.com:acme/site.git"
+
+
+def made(folder, origin):
+    """A new repository, in place of anything that was there."""
+    if folder.exists():
+        native.remove_tree(str(folder))
+    folder.mkdir()
+    if origin != "plain":
+        git(folder, "init", "-q")
+    if origin not in (None, "plain"):
+        git(folder, "remote", "add", "origin", origin)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [(APP, OTHER), (APP, None), (None, OTHER), (None, None), (APP, "plain"), ("plain", OTHER)]
+)
+def test_another_repository_at_a_deleted_one_s_path_starts_empty(home, user_home, first, second):
+    old = opened(home, made(user_home / "app", first))
+    made(user_home / "app", second)
+    assert projects(home) == []
+    assert opened(home, old.root).store.id != old.store.id
+    assert old.store.roots() == []
+
+
+@pytest.mark.parametrize("name", ["app", "elsewhere"])
+def test_a_new_clone_finds_the_memory_of_a_deleted_one(home, user_home, name):
+    old = opened(home, made(user_home / "app", None))
+    git(old.root, "remote", "add", "origin", APP)
+    old.note_checkout()
+    opened(home, made(user_home / "app", OTHER))
+    assert opened(home, made(user_home / name, "https://example.com/acme/app")).store.id == old.store.id
+    assert opened(home, made(user_home / "second", APP)).store.id != old.store.id
+
+
+def test_a_cleaned_checkout_is_known_whatever_its_origin_and_without_starting_git(home, user_home, monkeypatch):
+    old = opened(home, made(user_home / "app", APP))
+    git(old.root, "remote", "set-url", "origin", OTHER)
+    git(old.root, "clean", "-qfdx")
+    monkeypatch.delattr(native, "output_of")
+    assert opened(home, old.root).store.id == old.store.id

@@ -1,5 +1,5 @@
 import json
-import tarfile
+from collections import Counter
 from functools import partial
 
 import pytest
@@ -7,9 +7,9 @@ import pytest
 from silly_memory.store import version_one
 from silly_memory.store.log import events
 from silly_memory.store.merge import merge
-from silly_memory.system import files
+from tests.store import one_point_oh
 from tests.store.support import DOMAIN, SECRET, Replica, close_indexes, completes
-from tests.support import files_holding, shared
+from tests.support import files_holding
 
 BANK = f"""# domainContext
 
@@ -179,24 +179,15 @@ def test_a_folder_with_nothing_of_the_old_format_is_just_marked(bank):
     assert said([events.live(bank.store)]) == ["hello"]
 
 
-def test_the_sample_home_opens_whole(tmp_path):
-    expected = json.loads(shared("data", "v1-expected.json").read_text())
-    with tarfile.open(shared("data", "v1-home.tgz")) as archive:
-        for member in filter(tarfile.TarInfo.isfile, archive):
-            files.write(str(tmp_path / member.name), archive.extractfile(member).read())
-    for entry in expected["entries"]:
-        fact = Replica(tmp_path / entry["workspace"]).fact(entry["text"])
-        task = entry["task"] or {}
-        assert fact.score == entry["score"]
-        assert (fact.date or None) == entry["date"]
-        assert fact.tags.split() == entry["tags"]
-        assert (fact.status == "done") == (task.get("status") == "done")
-        assert (fact.kind == "action-item") == bool(task)
-        if task:
-            assert fact.field("owner") == task["owner"]
-            assert fact.field("due") == task["due"]
-    for workspace, count in expected["counts"]["by_workspace"].items():
-        assert len(Replica(tmp_path / workspace).facts("active", "done")) == count
+def test_a_whole_home_opens(tmp_path):
+    one_point_oh.write_home(tmp_path)
+    for entry in one_point_oh.ENTRIES:
+        fact = Replica(tmp_path / entry.store).fact(entry.text)
+        assert (fact.text, fact.kind, fact.status, fact.score) == (entry.text, entry.kind, entry.status, entry.score)
+        assert (fact.date, fact.tags, fact.field("owner"), fact.field("due")) == entry[-4:]
+    for store_id, count in Counter(entry.store for entry in one_point_oh.ENTRIES).items():
+        assert len(Replica(tmp_path / store_id).facts("active", "done")) == count
+    assert files_holding(tmp_path, SECRET) == []
 
 
 def test_the_profile_and_the_readme_are_redacted_too(old):

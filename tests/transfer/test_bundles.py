@@ -14,7 +14,9 @@ from silly_memory.store.home import Home
 from silly_memory.store.log import events, unrecorded
 from silly_memory.system.permissions import has_mode
 from silly_memory.transfer.bundles import unpack
-from tests.support import ON_WINDOWS, files_holding, shared
+from tests.store import one_point_oh
+from tests.store.support import SECRET
+from tests.support import ON_WINDOWS, files_holding, git
 from tests.transfer.people import Person
 
 CONFIRM = ("--confirm-import", "YES-IMPORT")
@@ -145,6 +147,7 @@ def test_a_deleted_fact_does_not_come_back_even_as_history(old, new):
 @pytest.mark.parametrize("own", [[], ["The CDN purges hourly"]])
 def test_a_project_that_was_not_found_can_be_mapped_later(old, new, own, monkeypatch):
     bundle = exported(old)
+    git(new.app, "remote", "remove", "origin")
     monkeypatch.chdir(old.folder)  # Windows does not move the current folder
     old.app.rename(old.folder / "gone")
     for text in own:
@@ -154,6 +157,46 @@ def test_a_project_that_was_not_found_can_be_mapped_later(old, new, own, monkeyp
     new.run("import", bundle, *CONFIRM, "--relink")
     assert new.facts() == ["Refunds need two approvals", *own]
     assert [store.roots() for store in Home(str(new.home)).project_stores()] == [[str(new.app)]]
+
+
+def left_behind(old, monkeypatch):
+    """Its bundle, with the checkout gone."""
+    bundle = exported(old)
+    monkeypatch.chdir(old.folder)  # Windows does not move the current folder
+    old.app.rename(old.folder / "gone")
+    return bundle
+
+
+@pytest.mark.parametrize("where", ["in the clone", "elsewhere", "elsewhere, and the clone has memory"])
+def test_a_clone_is_known_by_its_origin(old, new, where, monkeypatch):
+    own = ["The CDN purges hourly"] if "has memory" in where else []
+    for text in own:
+        new.add(text)
+    other = new.checkout("other", "git@example.com:acme/site.git")
+    git(new.app, "remote", "set-url", "origin", "https://example.com/acme/app")
+    bundle = left_behind(old, monkeypatch)
+    for _ in range(2):
+        done = new.run("import", bundle, *CONFIRM, "--json", at=new.app if where == "in the clone" else other).json
+        assert done["projects"] == ([] if where == "elsewhere" else [str(new.app)])
+    assert (new.facts(), new.facts(at=other)) == (["Refunds need two approvals", *own], [])
+    assert len(Home(str(new.home)).project_stores()) == 1
+
+
+def test_another_repository_at_the_recorded_path_is_not_the_project(old, new, monkeypatch):
+    bundle = left_behind(old, monkeypatch)
+    old.checkout("app", "git@example.com:acme/site.git")
+    assert f"Not found: {old.app}" in new.run("import", bundle, *CONFIRM, "--relink", at=old.app).out
+    assert (new.facts(at=old.app), new.facts()) == ([], ["Refunds need two approvals"])
+
+
+def test_no_secret_arrives_beside_the_facts(old, new):
+    store = old.store()
+    store.update(store.fact("Refunds"), "check", covered=SECRET, session=SECRET)
+    store.write(f"Push with {SECRET}\n", "memory-bank/README.md")
+    old.global_store().write(f"## Identity\n- Robin, {SECRET}\n- <private>90k</private>\n", "memory-bank/profile.md")
+    move(old, new)
+    assert files_holding(new.home, SECRET) == files_holding(new.home, "90k") == []
+    assert "Robin" in new.global_store().read("memory-bank/profile.md")
 
 
 @pytest.mark.parametrize("flags", [[], ["--relink"]])
@@ -245,17 +288,18 @@ def test_random_damage_is_refused_or_harmless(old, new):
     assert new.facts("all", at=old.app) in ([], ["Refunds need two approvals"])
 
 
-def test_the_sample_bundle_of_version_one_imports_whole_and_once(new):
-    expected = json.loads(shared("data", "v1-expected.json").read_text())
-    roots = {each["id"]: new.checkout(each["id"]) for each in expected["workspaces"]}
-    mappings = [f"--map-workspace={each['root']}={roots[each['id']]}" for each in expected["workspaces"]]
+def test_a_bundle_of_version_one_imports_whole_and_once(new, tmp_path):
+    roots = {store_id: new.checkout(store_id) for store_id in one_point_oh.ROOTS}
+    mappings = [f"--map-workspace={one_point_oh.ROOTS[store_id]}={root}" for store_id, root in roots.items()]
+    bundle = one_point_oh.write_bundle(tmp_path / "old.tgz")
     for _ in range(2):
-        new.run("import", shared("data", "v1-export.tgz"), *CONFIRM, *mappings)
+        new.run("import", bundle, *CONFIRM, *mappings)
         for root in roots.values():
             new.run("process", at=root)
-    stored = {name: new.facts("all", at=root) for name, root in {**roots, "_global": new.app}.items()}
-    for entry in expected["entries"] + expected["pending_explicit"]:
-        assert stored[entry["workspace"]].count(entry["text"]) == 1, entry
+    stored = {store_id: new.facts("all", at=root) for store_id, root in {**roots, "_global": new.app}.items()}
+    for entry in (*one_point_oh.ENTRIES, one_point_oh.PENDING):
+        assert stored[entry.store].count(entry.text) == 1, entry
+    assert files_holding(new.home, SECRET) == []
 
 
 def test_names_with_unusual_spaces_move_too(old, new):

@@ -3,11 +3,13 @@ import shutil
 
 import pytest
 
+from silly_memory.store import checkouts
+from silly_memory.store.bank.scan import Scan
 from silly_memory.store.log import events
-from silly_memory.transfer.sync import project_names, remote, tree
+from silly_memory.transfer.sync import remote, tree
 from tests.store.support import DOMAIN, SECRET
 from tests.support import files_holding, git, posix_only
-from tests.transfer.people import Person
+from tests.transfer.people import ORIGIN, Person
 
 MANY = [f"Service {n} listens on port {8000 + n}" for n in range(10, 22)]
 
@@ -210,7 +212,7 @@ def test_a_remote_that_cannot_be_used_is_named_and_not_remembered(person, monkey
 
 def test_the_addresses_of_one_repository_agree():
     urls = ["git@Host.com:a/b.git", "https://u:p@host.com/a/b", "ssh://git@host.com:2222/a/b.git/", "host.com:/a/b\n"]
-    assert {project_names.repository(url) for url in urls} == {"host.com/a/b"}
+    assert {checkouts.plain_address(url) for url in urls} == {"host.com/a/b"}
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -257,3 +259,106 @@ def test_a_deletion_takes_the_wordings_that_the_fact_had_elsewhere(pair, bare):
     sync(laptop, desk, laptop)
     assert [files_holding(each.home, "marmot") for each in pair] == [[], []]
     assert "marmot" not in git(bare, "archive", "silly-memory")
+
+
+@pytest.mark.parametrize(
+    ("written", "setting"),
+    [
+        (ORIGIN, ("remote.origin.url", "git@mirror.example.com:acme/app.git")),
+        ("work:app", ("url.git@example.com:acme/.insteadOf", "work:")),
+        (ORIGIN, ("url.git@alias:.insteadOf", "git@example.com:")),
+    ],
+)
+def test_a_clone_is_known_by_the_address_that_git_gives(pair, person, bare, written, setting):
+    third = person("third", origin=written)
+    git(third.app, "config", "--add", *setting)
+    third.add("From the third")
+    third.run("sync", "--remote", bare)
+    sync(pair[0])
+    assert pair[0].facts() == third.facts() == ["From the third", *MANY]
+
+
+def test_a_deleted_repository_s_facts_do_not_go_to_the_one_at_its_path(pair, person, bare, monkeypatch):
+    desk = pair[0]
+    desk.add("Unsent")
+    monkeypatch.chdir(desk.folder)
+    desk.app.rename(desk.folder / "gone")
+    desk.checkout("app", "git@example.com:acme/site.git")
+    desk.run("sync", at=desk.folder)
+    other = person("other", origin="git@example.com:acme/site.git")
+    other.run("sync", "--remote", bare)
+    sync(pair[1])
+    assert (other.facts(), desk.facts(), pair[1].facts()) == ([], [], [*MANY, "Unsent"])
+
+
+def test_git_s_whole_complaint_is_passed_on(person, bare):
+    hook = bare / "hooks" / "pre-receive"
+    hook.parent.mkdir(exist_ok=True)
+    hook.write_text("#!/bin/sh\necho Refused.; echo; echo To mend it, call:; echo; echo the remedy; exit 1\n")
+    hook.chmod(0o755)
+    desk = person("desk")
+    desk.add("One")
+    assert "the remedy" in desk.run("sync", "--remote", bare, check=False).err
+
+
+def test_while_nothing_changes_no_bank_is_read_and_nothing_is_fetched(pair, monkeypatch):
+    desk, laptop = pair
+    desk.add("One more")
+    sync(desk, laptop)
+    with monkeypatch.context() as patch:
+        patch.delattr(remote.Remote, "_fetch")
+        patch.delattr(Scan, "__init__")
+        assert not any(count for done in sync(desk, laptop) for count in done["received"].values())
+    laptop.store().write(laptop.store().read() + "- By hand\n")
+    sync(laptop, desk)
+    assert "By hand" in desk.facts()
+
+
+def test_a_remote_that_was_emptied_fills_again(pair, bare, person):
+    git(bare, "branch", "-D", "silly-memory")
+    sync(pair[0])
+    late = person("late")
+    late.run("sync", "--remote", bare)
+    assert late.facts() == MANY
+
+
+def test_marks_and_ledger_fields_travel_and_two_folders_keep_two_facts(pair):
+    desk, laptop = pair
+    fields = {"checked": 5.0, "evidence": "0123456789abcdef fedcba9876543210", "covered": "AGENTS.md\nCLAUDE.md"}
+    fields |= {"source": "~/.claude/memory/a.md", "session": "7f3c9a52-1e4b-4c8d-9a6f-2b5e8d1c4f70"}
+    marks = " — before: gh pr create; in: api; until: 2099-03-01; branch: spike"
+    desk.store().add("Open drafts", tags="rule", tail=marks, **fields)
+    laptop.store().add("Open drafts", tail=" — in: web")
+    sync(desk, laptop, desk)
+    assert desk.store().state() == laptop.store().state()
+    rule, plain = [fact for fact in laptop.store().facts("active") if fact.text == "Open drafts"]
+    assert (rule.is_rule, rule.tail, plain.folder) == (True, marks, "web")
+    assert fields.items() <= vars(rule).items()
+
+
+def test_rival_replacements_wait_in_review_on_both_machines(pair):
+    for each, port in zip(pair, (1, 2)):
+        each.run("add", "--replaces", each.id(MANY[0]), f"Service 10 is on port {port}")
+    sync(pair[0])
+    assert "memory review" in pair[1].run("sync").out
+    sync(pair[0])
+    assert [each.run("review", "--list").out.count("is on port") for each in pair] == [2, 2]
+
+
+def test_two_machines_keep_one_journal(pair):
+    for each, entry in [(0, "Alpha"), (1, "Beta"), (0, "Gamma <private>aside</private>")]:
+        pair[each].run("daily", entry)
+    sync(*pair, pair[0])
+    pages = [each.run("daily").out for each in pair]
+    assert pages[0] == pages[1]
+    assert [pages[0].count(word) for word in ("Beta", "Gamma")] == [1, 1]
+    assert "Alpha" in pages[0].rpartition("---")[2]
+    assert pair[0].facts("replaced") == []
+
+
+def test_no_secret_leaves_in_a_record_or_a_file_s_name(pair, bare):
+    store = pair[0].store()
+    store.update(store.fact(MANY[0]), "check", covered=SECRET)
+    store.write("- In a file\n", f"memory-bank/{SECRET}.md")
+    sync(*pair)
+    assert SECRET not in pushed(bare)

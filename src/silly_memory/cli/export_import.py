@@ -59,7 +59,7 @@ def summary(imported: Imported) -> str:
     for root in imported.projects:
         lines.append(f"Project: {root}")
     for root in imported.not_found:
-        lines.append(f"Not found: {root} (import again with --map-workspace '{root}=NEW')")
+        lines.append(f"Not found: {root} (open a clone of it, or import again with --map-workspace '{root}=NEW')")
     if imported.snapshot:
         lines.append(f"Memory as it was: {imported.snapshot}")
     return "\n".join(lines)

@@ -37,7 +37,10 @@ def run_sync(args: argparse.Namespace) -> None:
         synced = sync.sync(project.home, args.remote, _decision(error))
     sent = tally(synced.sent)
     received = tally(synced.received)
-    shared.report(args, vars(synced), f"Synced with {synced.remote}. Sent: {sent}. Received: {received}.")
+    text = f"Synced with {synced.remote}. Sent: {sent}. Received: {received}."
+    if sync.IN_CONFLICT in synced.received:
+        text += "\nA fact was changed differently on two machines; `memory review` asks which holds."
+    shared.report(args, vars(synced), text)
 
 
 def _decision(error: SillyMemoryError) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from silly_memory.errors import BusyError
+from silly_memory.store import checkouts
 from silly_memory.store.home import Home, Store, is_store_id, new_store_id, user_home
 from silly_memory.system import Lock, files, git, native
 
@@ -90,6 +91,20 @@ class Project:
             self.store.save_meta(ignored_marker=marker)
         if not os.path.lexists(os.path.join(self.repository, MARKER)):
             write_marker(self.repository, self.store.id)
+        if seen := checkouts.news(self.store, self.repository):
+            self.store.save_meta(checkouts=seen)
+        for other in self.home.project_stores():
+            if other.id != self.store.id and _serves(other, self.repository) and not _knows(other, self.repository):
+                unlist(other, roots_of(other, self))
+
+    def note_checkout(self, ask_again: bool = False) -> None:
+        """Keep what is known of the repository current, for the day when its marker is gone."""
+        if not self.store.exists() or not os.path.isdir(self.repository):
+            return
+        if checkouts.news(self.store, self.repository, ask_again):
+            with Lock(self.home.file(".projects.lock"), CREATE_SECONDS):
+                if seen := checkouts.news(self.store, self.repository, ask_again):
+                    self.store.save_meta(checkouts=seen)
 
     def _is_still_here(self, root: str) -> bool:
         ignored_marker = self.store.meta().get("ignored_marker", self.store.id)
@@ -100,11 +115,14 @@ class Project:
 
 
 def projects(home: Home) -> list[Project]:
-    """Every known project folder, whether or not it still exists."""
+    """Every known project folder, whether or not it still exists, unless another repository has taken its place."""
     found = []
     for store in home.project_stores():
-        for root in store.roots():
-            found.append(Project(home, root, store))
+        for root, repository in recorded_repositories(store).items():
+            project = Project(home, root, store)
+            is_as_it_was = not os.path.isdir(root) or read_marker(root) == store.id
+            if is_as_it_was or (repository in ("", project.repository) and _knows(store, project.repository)):
+                found.append(project)
     return found
 
 
@@ -184,6 +202,22 @@ def save_repositories(store: Store, listed: dict[str, str]) -> None:
     store.save_meta(workspace_root=first, other_roots=others, repositories=recorded)
 
 
+def roots_of(store: Store, project: Project) -> list[str]:
+    """The folders in `store` that belong to the project's repository."""
+    own = (project.root, project.repository)
+    listed = recorded_repositories(store)
+    return [root for root, repository in listed.items() if root in own or repository == project.repository]
+
+
+def unlist(store: Store, roots: list[str]) -> None:
+    listed = recorded_repositories(store)
+    save_repositories(store, {root: repository for root, repository in listed.items() if root not in roots})
+
+
+def _knows(store: Store, repository: str) -> bool:
+    return read_marker(repository) == store.id or checkouts.is_same(store, repository)
+
+
 def _is_registered(store: Store, root: str, repository: str) -> bool:
     return recorded_repositories(store).get(root) in (repository, "")
 
@@ -195,14 +229,14 @@ def _serves(store: Store, repository: str) -> bool:
 
 def _store_for(home: Home, root: str, repository: str) -> Store | None:
     if repository == root:
-        return store_of_repository(home, root)
+        return store_of_repository(home, root) or _left_by_a_clone(home, root)
     marker = read_marker(root)
     if marker and _is_registered(home.store(marker), root, repository):
         return home.store(marker)
     for store in home.project_stores():
         if recorded_repositories(store).get(root) == "":
             return store  # an earlier release gave this worktree one of its own
-    return store_of_repository(home, repository) or _marked_store(home, root)
+    return store_of_repository(home, repository) or _marked_store(home, root) or _left_by_a_clone(home, repository)
 
 
 def store_of_repository(home: Home, repository: str) -> Store | None:
@@ -217,9 +251,18 @@ def store_of_repository(home: Home, repository: str) -> Store | None:
 
 def _store_serving(home: Home, repository: str) -> Store | None:
     for store in home.project_stores():
-        if _serves(store, repository):
+        if _serves(store, repository) and checkouts.is_same(store, repository):
             return store
     return None
+
+
+def _left_by_a_clone(home: Home, repository: str) -> Store | None:
+    """The store of a clone of this repository that was deleted, or whose memory was imported from elsewhere."""
+    if not git.folder(repository):
+        return None
+    waiting = {origin: store for store in home.project_stores() for origin in checkouts.missing_origins(store)}
+    origins = checkouts.origins(repository) if waiting else []
+    return next((waiting[origin] for origin in origins if origin in waiting), None)
 
 
 def _marked_store(home: Home, root: str) -> Store | None:

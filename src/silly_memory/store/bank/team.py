@@ -6,7 +6,7 @@ import os
 
 from silly_memory.errors import SillyMemoryError
 from silly_memory.store.bank import layout
-from silly_memory.store.fact import HABIT, RULE, Fact, day, derive_id, identity, key
+from silly_memory.store.fact import HABIT, RULE, Fact, day, derive_id, id_seed, key
 from silly_memory.store.home import Store
 from silly_memory.store.project import inside
 
@@ -52,7 +52,7 @@ def outdated_copy(line: Fact, own: Sequence[FactIndex]) -> Fact | None:
     if any(copy.status == "active" for copy in copies):
         return None
     for index in own:
-        reworded = index.get(derive_id(index.store.scope, line.text))  # by hand, which keeps no earlier wording
+        reworded = index.get(derive_id(index.store.scope, id_seed(line)))  # by hand, which keeps no earlier wording
         if reworded and key(reworded.text) != key(line.text) and reworded.folder == line.folder:
             copies.append(reworded)
     return next((copy for copy in copies if line.date <= day(copy.changed)), None)
@@ -100,5 +100,5 @@ def as_shared(fact: Fact) -> Fact:
     tail = fact.tail
     if fact.mark("before") or fact.branch:
         tail = lines.with_fields(fact, before=None, branch=None)
-    fact_id = derive_id(SCOPE, " in ".join(identity(fact.copy_with(kind="fact"))))
+    fact_id = derive_id(SCOPE, id_seed(fact))
     return fact.copy_with(id=fact_id, tags=tags, tail=tail, file=FILE, scope=SCOPE, origin=SCOPE, score=SCORE)

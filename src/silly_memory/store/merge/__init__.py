@@ -4,16 +4,27 @@ from __future__ import annotations
 
 import os
 import tempfile
+from pathlib import Path
 
+from silly_memory.privacy.redact import redact
 from silly_memory.store import version_one
+from silly_memory.store.bank import layout, ledger, tombstones
 from silly_memory.store.bank.bank import Bank
+from silly_memory.store.bank.document import Document
 from silly_memory.store.bank.scan import Scan
+from silly_memory.store.bank.tombstones import Tombstone
+from silly_memory.store.bank.wrapped import redact_markdown
 from silly_memory.store.home import FORMAT, HeldLock, Store
-from silly_memory.store.merge import local, writing
+from silly_memory.store.log import events, sessions, texts
+from silly_memory.store.merge import writing
 from silly_memory.store.merge.merge_plan import MergePlan, Tally
-from silly_memory.system import copying
+from silly_memory.store.types import Event
+from silly_memory.store.version_one.entries import LINE_IDS
+from silly_memory.system import copying, files
+from silly_memory.system.jsonl import Record
 
 LOCK_SECONDS = 30.0
+OBSERVATIONS = "observations.md"
 
 
 def merge(store: Store, other: Store) -> Tally:
@@ -34,7 +45,7 @@ def merge_under(held: HeldLock, other: Store) -> Tally:
             return merge_under(held, copy)
     plan = MergePlan(settled(held), Scan(other, copy=True))
     writing.apply(plan)
-    local.bring(plan)
+    _bring_the_rest(plan)
     refresh(held)
     return plan.tally()
 
@@ -50,3 +61,117 @@ def settled(held: HeldLock) -> Scan:
     """Our side of a merge, with its hand edits on record."""
     refresh(held)
     return Scan(held.store)
+
+
+def _bring_the_rest(plan: MergePlan) -> None:
+    """What a bundle or a backup brings besides facts."""
+    store = plan.ours.store
+    other = plan.theirs.store
+    _bring_events(store, other)
+    _bring_sessions(store, other)
+    stones = ledger.tombstones(plan.records)
+    _bring_observations(store, other, stones)
+    _bring_profile(store, other, stones)
+    for document in plan.theirs.documents:
+        _bring_profile_block(Document(store, document.file), document, stones)
+    _bring_attachments(store, other)
+
+
+def _bring_attachments(store: Store, other: Store) -> None:
+    """The files of the bank that hold no facts, and 1.0's ids. None of ours is overwritten."""
+    offered = {LINE_IDS}
+    for path in Path(other.file(layout.BANK)).rglob("*"):
+        offered.add(path.relative_to(other.path).as_posix())
+    already_merged = {*layout.bank_files(other), layout.PROFILE}
+    for file in offered - already_merged:
+        source = other.file(file)
+        target = store.file(file)
+        if os.path.isfile(source) and not os.path.lexists(target):
+            data = files.read_bytes(source)
+            if file.lower().endswith(".md"):
+                data = redact_markdown(data.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+            files.write(target, data)
+
+
+def _bring_events(store: Store, other: Store) -> None:
+    """What the other copy has learned from teaches nothing here; its facts came with the bank."""
+    known_ids = events.ids(store)
+
+    def new_events(part: str) -> list[Event]:
+        found = {}
+        for event in events.read(part):
+            if event["id"] not in known_ids:
+                found[event["id"]] = _redacted(dict(event))
+        known_ids.update(found)
+        return events.valid(list(found.values()))
+
+    for part in events.days(other):
+        events.keep(store, new_events(part))
+    for part in events.unlearned(other):
+        events.spool(store, new_events(part))
+
+
+def _redacted(record: Record) -> Record:
+    return texts.changed(record, redact)
+
+
+def _bring_sessions(store: Store, other: Store) -> None:
+    theirs = [_redacted(session) for session in sessions.read(other)]
+    both = theirs + sessions.read(store)
+    if not both:
+        return
+    latest = {}
+    for session in sessions.oldest_first(both):
+        name = f"{session.get('source')} {session.get('conversation_id')}"
+        latest[name] = session
+    sessions.save(store, list(latest.values()))
+
+
+def _bring_observations(store: Store, other: Store, stones: list[Tombstone]) -> None:
+    known = set(_observed(store))
+    offered = [tombstones.scrub(redact(line), stones) for line in _observed(other)]
+    new_lines = [line for line in offered if line not in known]
+    new_text = "\n".join(new_lines).strip()
+    if new_text:
+        files.append(store.file(OBSERVATIONS), f"{new_text}\n".encode())
+
+
+def _observed(store: Store) -> list[str]:
+    data = files.read_bytes(store.file(OBSERVATIONS))
+    return data.decode(errors="replace").splitlines()
+
+
+def _bring_profile(store: Store, other: Store, stones: list[Tombstone]) -> None:
+    """A profile that is filled in is never overwritten; the other one is left outside the bank, to be compared."""
+    ours = _scrubbed_profile(store, stones)
+    theirs = _scrubbed_profile(other, stones)
+    if theirs == ours:
+        return
+    if _is_filled_in(other) or not ours:
+        target = layout.OTHER_PROFILE if _is_filled_in(store) else layout.PROFILE
+        files.write(store.file(target), theirs)
+
+
+def _scrubbed_profile(store: Store, stones: list[Tombstone]) -> str:
+    return tombstones.scrub(redact_markdown(files.read_text(store.file(layout.PROFILE))), stones)
+
+
+def _is_filled_in(store: Store) -> bool:
+    outline = Document(store, layout.PROFILE).outline()
+    for number, line in enumerate(outline.lines):
+        text = line.strip()
+        is_template = not text or text.startswith(("#", ">", "<!--"))
+        if outline.is_prose(number) and not is_template:
+            return True
+    return False
+
+
+def _bring_profile_block(ours: Document, theirs: Document, stones: list[Tombstone]) -> None:
+    outline = theirs.outline(only=())
+    block = "\n".join(outline.lines[number] for number in outline.profile)
+    if not block or ours.outline(only=()).profile:
+        return
+    offered = redact_markdown(block).splitlines()
+    not_deleted = [line for line in offered if tombstones.scrub(line, stones) == line]
+    ours.insert(not_deleted)
+    ours.save()

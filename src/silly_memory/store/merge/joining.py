@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from silly_memory.store import checkouts
 from silly_memory.store.home import Store
 from silly_memory.store.index.closing import closed_afterwards
 from silly_memory.store.merge import LOCK_SECONDS, merge, refresh
@@ -10,7 +11,9 @@ from silly_memory.store.project import (
     MARKER,
     Project,
     recorded_repositories,
+    roots_of,
     save_repositories,
+    unlist,
     write_marker,
 )
 from silly_memory.system import Lock, git, native
@@ -34,33 +37,18 @@ def adopt(project: Project) -> None:
     project.store.create()
     with Lock(project.home.file(".projects.lock"), CREATE_SECONDS):
         others = [store for store in project.home.project_stores() if store.id != project.store.id]
-        moving = {}
-        for store in others:
-            for root in _checkouts(project, store):
-                moving[root] = project.repository
+        leaving = {store: roots_of(store, project) for store in others}
+        moving = {root: project.repository for roots in leaving.values() for root in roots}
         save_repositories(project.store, recorded_repositories(project.store) | moving)
         for root in {project.root, project.repository, *moving}:
             if git.tracks(root, MARKER) is False:
                 write_marker(root, project.store.id)
         project.register()
-        for store in others:
-            _unlist(store, moving)
-
-
-def _checkouts(project: Project, store: Store) -> list[str]:
-    """The folders in `store` that belong to the project's repository."""
-    found = []
-    for root, repository in recorded_repositories(store).items():
-        if root in (project.root, project.repository) or repository == project.repository:
-            found.append(root)
-    return found
-
-
-def _unlist(store: Store, moving: dict[str, str]) -> None:
-    listed = recorded_repositories(store)
-    staying = {root: repository for root, repository in listed.items() if root not in moving}
-    if staying != listed:
-        save_repositories(store, staying)
+        for store, roots in leaving.items():
+            if roots:
+                unlist(store, roots)
+                seen = checkouts.recorded(store)
+                store.save_meta(checkouts={name: seen[name] for name in seen if name != project.repository})
 
 
 def absorb(store: Store, old: Store) -> None:

@@ -3,19 +3,30 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING
 
-from silly_memory.store.bank import ledger, lines
+from silly_memory.privacy.redact import redact
+from silly_memory.store.bank import daily, ledger, lines, pages
 from silly_memory.store.bank.scan import Scan
 from silly_memory.store.bank.tombstones import Tombstone
-from silly_memory.store.fact import IN_BANK, NOTE, Fact, derive_id, identity, line_version, wording
+from silly_memory.store.bank.wrapped import redact_markdown
+from silly_memory.store.fact import IN_BANK, NOTE, Fact, derive_id, identity, key, line_version, wording
 from silly_memory.store.types import LedgerChange, LedgerRecord
-from silly_memory.system import jsonl
+from silly_memory.system import files, jsonl
+from silly_memory.system.text_file import LINE
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from silly_memory.system.jsonl import Record
+
+IN_CONFLICT = "in conflict"
+# A record's other texts are redacted, whatever field a later release may add.
+NOT_TEXT = frozenset(
+    ("id", "op", "version", "was", "lifts", "tombstone", "event", "evidence", "replaced_by", "conflict")
+)
 
 Tally = Counter[str]  # live facts that were added, changed or removed
 IdAndVersion = tuple[str, str]
@@ -34,12 +45,16 @@ class MergePlan:
         self.theirs = theirs
         self.before = own_facts(ours)
         self.offered = own_facts(theirs)
-        both_ledgers = ours.history + ours.records + theirs.history + theirs.records
-        self.records = ledger.ordered(jsonl.dump(both_ledgers))
+        self.new_records = _lacking(ours.history + ours.records, theirs.history + theirs.records)
+        self.records = ours.history + ours.records + self.new_records
+        if ours.records or self.new_records:
+            self.records = ledger.ordered(jsonl.dump(self.records))
         self.states = ledger.states(self.records)
         self.hidden = ledger.hidden(self.records)
         self.written, self.rewritten = _version_times(self.records)
         self.facts: dict[str, Fact] = {}
+        self.joined_pages: dict[str, str] = {}  # the text of each page that is neither side's
+        self.rivals = _replaced_twice(self.records)
         for fact_id in self.before | self.offered:
             copies = [copy for copy in self.copies(fact_id) if not self._is_hidden(copy)]
             if copies and self.states[fact_id]["status"] != ledger.DELETED:
@@ -47,6 +62,7 @@ class MergePlan:
         self._honour_tombstones()
         self._drop_earlier_wordings()
         self._fold_repeats()
+        self._flag_rivals()
 
     def copies(self, fact_id: str) -> list[Fact]:
         """The fact as each side has it, ours first."""
@@ -84,7 +100,11 @@ class MergePlan:
         removed = was.keys() - now.keys()
         kept = was.keys() & now.keys()
         changed = [fact_id for fact_id in kept if was[fact_id] != now[fact_id]]
-        return Counter(added=len(added), changed=len(changed), removed=len(removed))
+        tally = Counter(added=len(added), changed=len(changed), removed=len(removed))
+        was_flagged = {fact.id for fact in self.before.values() if fact.conflict}
+        if flagged := [fact_id for fact_id in now if self.facts[fact_id].conflict and fact_id not in was_flagged]:
+            tally[IN_CONFLICT] = len(flagged)
+        return tally
 
     def _is_hidden(self, copy: Fact) -> bool:
         """Whoever wrapped a line in `<private>` keeps its only copy. A wording that they never had is not theirs."""
@@ -102,16 +122,45 @@ class MergePlan:
             return has_recorded_version, has_recorded_status, copy.version
 
         winner = max(copies, key=precedence)
+        unseen = [copy for copy in copies if copy is not winner and wording(copy) != wording(winner)]
+        unseen = [copy for copy in unseen if copy.status != "candidate" and not self._was_rewritten(copy)]
         self.facts[fact_id] = winner.copy_with(**state)
         if change := self._version_change(winner):
             self._record(fact_id, op="edit", **change)
         if winner.kind == NOTE and state["status"] != "active":  # edited here, removed there
             self._record(fact_id, op="restore", status="active")
-        for copy in copies:
-            if wording(copy) == wording(winner):
-                continue
-            if copy.status != "candidate" and not self._was_rewritten(copy):
+        if state["status"] == "replaced" and self._was_reworded_meanwhile(copies):
+            self.rivals.append((fact_id, state.get("replaced_by", "")))
+            self._record(fact_id, op="restore", status="active", replaced_by="")
+        for copy in unseen:
+            if winner.kind == copy.kind == NOTE and winner.file.startswith(daily.FOLDER):
+                self._join_pages(winner, copy)
+            else:
                 self._keep_as_replaced(copy)
+
+    def _was_reworded_meanwhile(self, copies: list[Fact]) -> bool:
+        """Whether one side has replaced a wording that the other had already changed."""
+        replaced = [copy for copy in copies if copy.status == "replaced"]
+        active = [copy for copy in copies if copy.status == "active" and not self._was_rewritten(copy)]
+        return bool(replaced and active) and key(replaced[0].text) != key(active[0].text)
+
+    def page_text(self, page: Fact) -> str:
+        side = self.ours if page is self.before.get(page.id) else self.theirs
+        return redact_markdown(files.read_text(side.store.file(page.file)))
+
+    def _join_pages(self, winner: Fact, loser: Fact) -> None:
+        """A journal is only added to, so both sides' entries are kept."""
+        text = redact_markdown(daily.joined(self.page_text(winner), self.page_text(loser)))
+        page = pages.parse(LINE.findall(text), winner.file)
+        if not page:
+            self._keep_as_replaced(loser)
+            return
+        self.joined_pages[winner.id] = text
+        self.facts[winner.id] = self.facts[winner.id].copy_with(detail=page.detail)
+        version = line_version(page)
+        for copy in (winner, loser):
+            if copy.version != version:
+                self._record(winner.id, op="edit", version=version, was=copy.version)
 
     def _version_change(self, line: Fact) -> Record:
         version = line_version(line)
@@ -194,17 +243,76 @@ class MergePlan:
             if (fact.pinned, fact.score) > (keeper.pinned, keeper.score):
                 self._record(keeper_id, op="reinforce", score=fact.score, origin=fact.origin, pinned=fact.pinned)
 
+    def _flag_rivals(self) -> None:
+        """Of two facts that took the place of one, only the user knows which holds. They are asked once."""
+        asked = {(record["id"], record["conflict"]) for record in self.records if record.get("conflict")}
+        for one_id, other_id in sorted(self.rivals):
+            ones, others = self._succession(one_id), self._succession(other_id)
+            if any((a, b) in asked or (b, a) in asked for a in ones for b in others):
+                continue
+            one, other = self.facts.get(ones[-1]), self.facts.get(others[-1])
+            if not (one and other) or one.id == other.id or {one.status, other.status} != {"active"}:
+                continue
+            asked.add((one.id, other.id))
+            if not one.conflict:
+                self._record(one.id, op="conflict", conflict=other.id)
+            if one.conflict or not other.conflict:
+                self._record(other.id, op="conflict", conflict=one.id)
+
+    def _succession(self, fact_id: str) -> list[str]:
+        """The id, and those that have replaced it in turn."""
+        ids = [fact_id]
+        while (fact := self.facts.get(ids[-1])) and fact.status == "replaced" and fact.replaced_by not in ids:
+            ids.append(fact.replaced_by)
+        return ids
+
     def _record(self, fact_id: str, op: str, at: float | None = None, **fields: Unpack[LedgerChange]) -> None:
         state = self.states.setdefault(fact_id, {})
         if at is None:
             at = ledger.time_after(state.get("changed", 0))
         record: LedgerRecord = {"at": at, "id": fact_id, "op": op, **fields}
         self.records.append(record)
+        self.new_records.append(record)
         ledger.replay(state, record)
         if state["status"] == ledger.DELETED:
             del self.facts[fact_id]
         else:
             self.facts[fact_id] = self.facts[fact_id].copy_with(**state)
+
+
+def _lacking(ours: list[LedgerRecord], theirs: list[LedgerRecord]) -> list[LedgerRecord]:
+    """Their records that we do not have, as we would store them."""
+    known: dict[tuple[str, float], list[LedgerRecord]] = {}
+    for record in ours:
+        known.setdefault((record["id"], record["at"]), []).append(record)
+
+    def without_known(records: list[LedgerRecord]) -> list[LedgerRecord]:
+        return [record for record in records if record not in known.get((record["id"], record["at"]), ())]
+
+    clean = cache(redact)  # most records share their tool and session
+    redacted = [_redacted(dict(record), clean) for record in without_known(theirs)]
+    return without_known(ledger.ordered(jsonl.dump(redacted)))
+
+
+def _redacted(record: Record, clean: Callable[[str], str]) -> Record:
+    return {
+        name: clean(value) if isinstance(value, str) and name not in NOT_TEXT else value
+        for name, value in record.items()
+    }
+
+
+def _replaced_twice(records: list[LedgerRecord]) -> list[tuple[str, str]]:
+    """The pairs of ids that replaced one fact, with no restoring of it between: neither side knew of the other."""
+    successors: dict[str, list[str]] = {}
+    pairs = []
+    for record in records:
+        if record.get("status") == "active":
+            successors.pop(record["id"], None)
+        elif successor := record.get("replaced_by"):
+            earlier = successors.setdefault(record["id"], [])
+            pairs += [(other, successor) for other in earlier[-1:] if other != successor]
+            earlier.append(successor)
+    return pairs
 
 
 def _version_times(records: list[LedgerRecord]) -> tuple[dict[IdAndVersion, float], dict[IdAndVersion, float]]:

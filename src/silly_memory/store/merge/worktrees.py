@@ -29,6 +29,7 @@ def gather_for(project: Project) -> None:
     try:
         if gather(project.home, project.repository):
             project.store = Project(project.home, project.root).store
+        project.note_checkout()
     except (SillyMemoryError, OSError) as error:
         failures.failure(project.home, "merging the stores of worktrees", error)
 

@@ -10,7 +10,7 @@ from silly_memory.privacy.paths import DEFAULT_DENYLIST, denied, mentions_denied
 from silly_memory.privacy.redact import redact
 from silly_memory.store.fact import digest
 from silly_memory.store.home import Store, user_home
-from silly_memory.store.log import events, sessions
+from silly_memory.store.log import events, sessions, texts
 from silly_memory.store.types import Event
 from silly_memory.system import Lock, files, jsonl
 
@@ -38,10 +38,7 @@ def convert(store: Store) -> None:
         text = files.read_bytes(path).decode(errors="replace")
         redacted = [redact(line.rstrip("\n")) + "\n" for line in text.splitlines(keepends=True)]
         files.update(path, "".join(redacted))
-    cleaned = []
-    for session in sessions.read(store):
-        cleaned.append({name: _clean(value) for name, value in session.items()})
-    if cleaned:
+    if cleaned := [texts.changed(session, redact) for session in sessions.read(store)]:
         sessions.save(store, cleaned)
 
 
@@ -136,7 +133,3 @@ def _text_fields(payload: object, old_names: dict[str, str]) -> dict[str, str]:
         if text and isinstance(text, str):
             fields[name] = redact(text)[: events.LONGEST[name]]
     return fields
-
-
-def _clean(value: object) -> object:
-    return redact(value) if isinstance(value, str) else value

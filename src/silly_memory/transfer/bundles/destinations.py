@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 
 from silly_memory.errors import SillyMemoryError
+from silly_memory.store import checkouts
 from silly_memory.store.home import GLOBAL, Home, Store
 from silly_memory.store.merge import joining
-from silly_memory.store.project import Project
+from silly_memory.store.project import Project, projects
 from silly_memory.system import files
+from silly_memory.transfer.linking import store_named
 
 
 def recorded_roots(source: Store) -> list[str]:
@@ -44,15 +46,50 @@ def checked(other: Home, mappings: Mapping[str, str]) -> dict[str, str]:
     return moves
 
 
+def located(home: Home, source: Store, moves: Mapping[str, str]) -> dict[str, list[str]]:
+    """Where each recorded folder is here: as mapped, else at its own path, else in the clones of its repository."""
+    seen = {} if checkouts.has_left(source) else checkouts.recorded(source)
+    repositories = source.meta().get("repositories")
+    found = {}
+    for root in recorded_roots(source):
+        repository = repositories.get(root, root) if isinstance(repositories, dict) else root
+        origins = set(seen.get(str(repository), {}).get("origins", ()))
+        if root in moves:
+            found[root] = [moves[root]]
+        elif os.path.isdir(root) and not _is_another_repository(root, origins):
+            found[root] = [root]
+        else:
+            found[root] = _clones(home, origins)
+    return found
+
+
+def _is_another_repository(root: str, origins: set[str]) -> bool:
+    present = checkouts.origins(root)
+    return bool(origins and present) and origins.isdisjoint(present)
+
+
+def _clones(home: Home, origins: set[str]) -> list[str]:
+    """Among the known projects, and the one in the current folder."""
+    if not origins:
+        return []
+    found: dict[str, str] = {}
+    for project in (Project.at(home, os.curdir), *projects(home)):
+        is_parted = checkouts.has_left(project.store)
+        if not is_parted and not origins.isdisjoint(checkouts.origins(project.repository)):
+            found.setdefault(project.repository, project.root)
+    return list(found.values())
+
+
 def prepare(home: Home, source: Store, roots: list[str], to_mark: Collection[str]) -> list[Store]:
     """The stores that `roots` already have, or else one of the same id. The folders `to_mark` get its marker."""
     if source.id == GLOBAL:
         return [home.global_store]
-    projects = _projects_by_root(home, roots, to_mark)
-    stores = _existing_stores(projects.values())
+    here = _projects_by_root(home, roots, to_mark)
+    stores = list({each.store.id: each.store for each in here.values() if each.store.exists()}.values())
     if not stores:
-        stores = [_earlier(home, source) or _new(home, source, roots)]
-    for root, project in projects.items():
+        known = _earlier(home, source) or store_named(home, source.meta().get("name"))
+        stores = [known or _new(home, source, roots or recorded_roots(source))]
+    for root, project in here.items():
         if root not in to_mark:
             continue
         if project.store.exists():
@@ -65,22 +102,14 @@ def prepare(home: Home, source: Store, roots: list[str], to_mark: Collection[str
 
 def _projects_by_root(home: Home, roots: list[str], to_mark: Collection[str]) -> dict[str, Project]:
     """A folder inside a checkout is that checkout only when the user says so."""
-    projects = {}
+    found = {}
     for root in roots:
         if not os.path.isdir(root):
             continue
         project = Project.at(home, root, own_marker_wins=True)
         if root in to_mark or project.root == os.path.realpath(root):
-            projects[root] = project
-    return projects
-
-
-def _existing_stores(projects: Iterable[Project]) -> list[Store]:
-    by_id = {}
-    for project in projects:
-        if project.store.exists():
-            by_id[project.store.id] = project.store
-    return list(by_id.values())
+            found[root] = project
+    return found
 
 
 def _earlier(home: Home, source: Store) -> Store | None:
@@ -97,11 +126,9 @@ def _new(home: Home, source: Store, roots: list[str]) -> Store:
     store.create()
     first, *others = roots or [""]
     meta = source.meta()
-    known_as = {}
-    for key in ("name", "origin"):
-        if isinstance(meta.get(key), str):
-            known_as[key] = meta[key]
-    store.save_meta(workspace_root=first, other_roots=others, **known_as)
+    known_as = {key: meta[key] for key in ("name", "left_origin") if isinstance(meta.get(key), str)}
+    origins = {name: {"origins": seen["origins"]} for name, seen in checkouts.recorded(source).items()}
+    store.save_meta(workspace_root=first, other_roots=others, checkouts=origins, **known_as)
     if os.path.exists(source.file("off")):
         files.write(store.file("off"), "")
     return store

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import subprocess
 import tempfile
 import time
 from typing import NamedTuple
 
 from silly_memory.errors import SillyMemoryError
+from silly_memory.privacy.redact import redact
 from silly_memory.store.home import network_allowed
 from silly_memory.system import native
-from silly_memory.transfer.sync import address
 
 BRANCH = "refs/heads/silly-memory"
 REFSPEC = f"{BRANCH}:{BRANCH}"
@@ -23,9 +24,7 @@ SHA256_DIGITS = 64
 REGULAR_FILE = "100"  # how its mode starts
 COMMITTER = "silly-memory <sync@silly-memory.invalid>"
 COMMIT_MESSAGE = "Sync memory"
-# How much of a complaint of git's is passed on.
-ERROR_LINES = 2
-ERROR_CHARACTERS = 300
+LONGEST_COMPLAINT = 1500  # characters of what git says, which often ends with its remedy
 # How to reach and trust a host is the user's to set; which repository we work in is not.
 KEPT_VARIABLES = ("GIT_SSH", "GIT_ASKPASS", "GIT_SSL", "GIT_CONFIG", "GIT_PROXY", "GIT_TERMINAL", "GIT_EXEC_PATH")
 
@@ -40,6 +39,26 @@ class Blob(NamedTuple):
     size: int
 
 
+def checked(url: str) -> str:
+    if _is_path(url):
+        return os.path.abspath(os.path.expanduser(url))
+    if not url.startswith("file://") and not network_allowed():
+        raise SillyMemoryError(f"{shown(url)} is not on this machine; set MEMORY_ALLOW_NETWORK=1 to sync with it")
+    return url
+
+
+def _is_path(url: str) -> bool:
+    """As git reads it: a path, unless a colon comes before the first slash and is not a drive's."""
+    before_slash, _, _ = url.partition("/")
+    drive, _ = os.path.splitdrive(url)
+    return ":" not in before_slash or drive.endswith(":")
+
+
+def shown(text: str) -> str:
+    """Without the user and password of any address in it."""
+    return re.sub(r"(?<=://)[^/\s]*@", "", text)
+
+
 class Remote:
     def __init__(self, url: str, scratch: str) -> None:
         self.url = url
@@ -48,9 +67,15 @@ class Remote:
         self.head = self._tip()
         if len(self.head) == SHA256_DIGITS:
             self._start(SHA256)
-        if self.head:
-            self._git("fetch", "--quiet", "--no-tags", "--depth=1", "--", url, REFSPEC)
-            self.head = self._git("rev-parse", BRANCH).decode().strip()
+        self._is_fetched = not self.head
+        self._blobs: list[Blob] | None = None
+
+    def _fetch(self) -> None:
+        if not self._is_fetched:
+            self._git("fetch", "--quiet", "--no-tags", "--depth=1", "--", self.url, REFSPEC)
+            if self._git("rev-parse", BRANCH).decode().strip() != self.head:
+                raise OvertakenError  # what was decided by the earlier head no longer holds
+            self._is_fetched = True
 
     def _start(self, algorithm: str) -> None:
         """Git cannot fetch or push between repositories that name their objects by different hashes."""
@@ -60,8 +85,12 @@ class Remote:
 
     def blobs(self) -> list[Blob]:
         """Regular files only: no links or submodules."""
-        if not self.head:
-            return []
+        if self._blobs is None:
+            self._fetch()
+            self._blobs = self._list() if self.head else []
+        return self._blobs
+
+    def _list(self) -> list[Blob]:
         found = []
         listing = self._git("ls-tree", "-r", "-l", "-z", self.head)
         *rows, _ = listing.split(b"\0")  # each row ends with one
@@ -87,6 +116,7 @@ class Remote:
         """Commit these files, or remove those that are None."""
         if not changes:
             return
+        self._fetch()
         try:
             self._send(changes)
         except SillyMemoryError as error:
@@ -101,6 +131,8 @@ class Remote:
         """fast-import needs no identity and runs no hook."""
         self._git("fast-import", "--quiet", data=_commit_script(self.head, changes))
         self._git("push", "--quiet", "--no-verify", "--no-signed", "--", self.url, REFSPEC)
+        self.head = self._git("rev-parse", BRANCH).decode().strip()
+        self._blobs = None
 
     def _tip(self) -> str:
         listing = self._git("ls-remote", "--", self.url, BRANCH)
@@ -113,15 +145,16 @@ class Remote:
     def _git(self, *arguments: str, data: bytes = b"") -> bytes:
         try:
             command = [native.find_program("git"), f"--git-dir={self.folder}", *arguments]
-            done = subprocess.run(command, input=data, env=self._environment(), capture_output=True, timeout=SECONDS)
+            done = native.run(command, data, self._environment(), SECONDS)
         except FileNotFoundError:
             raise SillyMemoryError("sync needs git; install it") from None
         except subprocess.TimeoutExpired:
-            raise SillyMemoryError(f"{address.shown(self.url)} took over {SECONDS} seconds; try again") from None
+            raise SillyMemoryError(f"{shown(self.url)} took over {SECONDS} seconds; try again") from None
         if done.returncode:
-            subcommand = arguments[0]
-            message = f"git {subcommand} failed for {self.url} ({_complaint(done.stderr)})"
-            raise SillyMemoryError(address.shown(message))
+            complaint = " ".join(redact(shown(done.stderr.decode(errors="replace"))).split())
+            if len(complaint) > LONGEST_COMPLAINT:
+                complaint = f"{complaint[: LONGEST_COMPLAINT // 2]} … {complaint[-LONGEST_COMPLAINT // 2 :]}"
+            raise SillyMemoryError(f"git {arguments[0]} failed for {shown(self.url)} ({complaint})")
         return done.stdout
 
     def _environment(self) -> dict[str, str]:
@@ -155,9 +188,3 @@ def _commit_script(parent: str, changes: dict[str, bytes | None]) -> bytes:
             lines.append(b"data %d" % len(data))
             lines.append(data)
     return b"".join(line + b"\n" for line in lines)
-
-
-def _complaint(stderr: bytes) -> str:
-    text = stderr.decode(errors="replace").strip()
-    first_lines = text.splitlines()[:ERROR_LINES]
-    return " ".join(first_lines)[:ERROR_CHARACTERS]

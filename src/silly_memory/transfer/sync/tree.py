@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Container
 from copy import copy as duplicate
 
 from silly_memory.errors import SillyMemoryError
+from silly_memory.privacy.redact import redact
 from silly_memory.store.bank import layout
 from silly_memory.store.bank.scan import Scan
-from silly_memory.store.fact import IN_BANK
+from silly_memory.store.fact import IN_BANK, digest
 from silly_memory.store.home import FORMAT, Home, Store
 from silly_memory.store.types import LedgerRecord
 from silly_memory.system import files, native
-from silly_memory.transfer.sync.remote import Remote
+from silly_memory.transfer.sync.remote import Blob, Remote
 
 MEGABYTE = 1024**2
 GIGABYTE = 1024**3
@@ -29,17 +31,26 @@ def travels(file: str) -> bool:
         return True
     if not NOTE.fullmatch(file) or file.lower() in layout.NOT_FACTS:
         return False
-    return files.is_plain(file) and native.is_storable(file)
+    return files.is_plain(file) and native.is_storable(file) and redact(file) == file
+
+
+def _blobs(remote: Remote, folders: Container[str]) -> list[Blob]:
+    found = []
+    for blob in remote.blobs():
+        folder, _, file = blob.path.partition("/")
+        if folder in folders and travels(file):
+            found.append(blob)
+    return found
+
+
+def fingerprint(remote: Remote, folders: Container[str]) -> str:
+    """Changes whenever the facts in these folders do."""
+    return digest(" ".join(f"{blob.path} {blob.id}" for blob in _blobs(remote, folders)))
 
 
 def lay_out(remote: Remote, scratch: Home, copies: list[Store]) -> dict[str, bytes]:
     """Write the remote's files for these stores into `scratch`, and return them. Others are left as they are."""
-    wanted = {copy.id for copy in copies}
-    blobs = []
-    for blob in remote.blobs():
-        folder, _, file = blob.path.partition("/")
-        if folder in wanted and travels(file):
-            blobs.append(blob)
+    blobs = _blobs(remote, {copy.id for copy in copies})
     _check_sizes({blob.path: blob.size for blob in blobs})
     fetched = remote.read(blobs)
     for path, data in fetched.items():
@@ -98,21 +109,18 @@ def _check_sizes(sizes: dict[str, int]) -> None:
 
 def shareable(scan: Scan) -> Scan:
     """`scan` without candidates, rejected ones and their records, or files whose names cannot travel."""
-    records = [*scan.history, *scan.records]
-    public_ids = {record["id"] for record in records if _is_public(record)}
+    travelling = {file for file in {fact.file for fact in scan.facts.values()} if travels(file)}
+    staying = {fact.id for fact in scan.facts.values() if fact.file not in travelling and fact.status in IN_BANK}
     shared = duplicate(scan)
-    shared.facts = {}
-    for fact in scan.facts.values():
-        if travels(fact.file):
-            if fact.id in public_ids:
-                shared.facts[fact.id] = fact
-        elif fact.status in IN_BANK:
-            public_ids.discard(fact.id)
-    shared.history = [record for record in records if record["id"] in public_ids]
+    shared.history = [record for record in public(scan.history + scan.records) if record["id"] not in staying]
     shared.records = []
+    ids = {record["id"] for record in shared.history}
+    shared.facts = {fact.id: fact for fact in scan.facts.values() if fact.id in ids and fact.file in travelling}
     shared.documents = [document for document in scan.documents if travels(document.file)]
     return shared
 
 
-def _is_public(record: LedgerRecord) -> bool:
-    return record.get("status") in PUBLIC_STATUSES or "tombstone" in record
+def public(records: list[LedgerRecord]) -> list[LedgerRecord]:
+    """Those of the ids that have been in the bank, or were deleted."""
+    ids = {record["id"] for record in records if record.get("status") in PUBLIC_STATUSES or "tombstone" in record}
+    return [record for record in records if record["id"] in ids]
