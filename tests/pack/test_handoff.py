@@ -186,3 +186,57 @@ def test_ways_of_asking_to_continue(agent, prompt):
 )
 def test_other_uses_of_those_words_ask_for_nothing(prompt):
     assert (requests.goes_on(prompt), requests.looks_back(prompt), requests.is_real(prompt)) == (False, False, True)
+
+
+def test_any_number_of_scripted_runs_leave_a_persons_work_in_place(agent, project, cli):
+    past(project, 2, ("prompt", GOAL), ("reply", REPORT))
+    runs = []
+    for number in range(60):
+        runs.append(events.new("prompt", "codex", f"cron{number}", text="check the uptime dashboard", unattended=True))
+        runs.append(events.new("reply", "codex", f"cron{number}", text="All green. " * 9))
+    events.spool(project.store, runs)
+    cli("process")
+    for told in (agent.start("second", tool="codex"), agent.prompt("continue", "second")):
+        assert ("tamarind" in told, "uptime" in told) == (True, False)
+
+
+def test_a_scripts_run_is_handed_over_only_when_asked_for_and_named_as_such(agent, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ATTENDED", "0")
+    turn(agent, GOAL, REPORT)
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ATTENDED", "1")
+    assert opening(agent) == ""
+    assert "A script started it" in agent.prompt("continue", "second")
+
+
+def test_each_branch_goes_on_with_its_own_work_and_hears_of_the_later_one(agent):
+    git(agent.root, "commit", "--allow-empty", "-qm", "Start")
+    turn(agent, GOAL, REPORT)
+    git(agent.root, "switch", "-qc", "hotfix")
+    for number in range(7):
+        turn(agent, "fix the login redirect loop in the gateway", "The pomelo half is done.", f"fix{number}")
+    git(agent.root, "switch", "-q", "main")
+    for told in (opening(agent), agent.prompt("continue", "second")):
+        assert ("tamarind" in told, "pomelo" in told, "later session worked on branch hotfix" in told) == (1, 0, 1)
+    git(agent.root, "switch", "-qc", "fresh")
+    for told in (opening(agent, "third"), agent.prompt("continue", "third")):
+        assert "worked on branch hotfix, which is not the one checked out" in told
+
+
+def test_after_a_clear_the_cleared_session_goes_on_and_not_a_parallel_one(agent):
+    turn(agent, GOAL, REPORT)
+    turn(agent, "rename the billing module in every package", "The pomelo package is still to do.", "parallel")
+    agent.fire("SessionEnd", "first")
+    started = agent.start("second", "clear").partition("# The last session here")[2]
+    turn(agent, "and the pomelo package too, please", "That is done.", "parallel")
+    for told in (started, agent.prompt("continue", "second")):
+        assert ("tamarind" in told, "pomelo" in told) == (True, False)
+
+
+def test_the_last_request_is_what_was_typed_and_no_record_of_a_background_task(agent, project, cli):
+    paste = '<pasted_content id="a1">\n' + "a line of the log\n" * 50 + '</pasted_content id="a1">'
+    turn(agent, f"{paste}\nport the quince parser", REPORT)
+    record = '{"task_id":"a8616c8","description":"Trace the inputs","task_type":"local_agent"}'
+    events.spool(project.store, [events.new("prompt", "claude-code", "first", text=record)])
+    for told in (agent.start(tool="codex"), cli("handoff").out):
+        assert "port the quince parser [pasted: a line" in told
+        assert ("pasted_content" in told, "task_id" in told) == (False, False)

@@ -116,19 +116,32 @@ def _for_tool(project: Project, tool: Tool, call: Call) -> str:
             return known
     if not project.home.settings["file_recall"]:
         return ""
-    paths = _touched_paths(project, call)
-    parts = mentions.parts_named(files.read_bytes(project.store.file(mentions.NAMED)), paths) if paths else []
-    if not parts:
+    return _for_files(project, tool, call, _touched_paths(project, call))
+
+
+def _for_files(project: Project, tool: Tool, call: Call, paths: list[str]) -> str:
+    places = mentions.named_places(files.read_bytes(project.store.file(mentions.NAMED)), paths) if paths else []
+    if not places:
         return ""  # the usual case, settled without opening an index
+    from silly_memory.hook.session_state import Session
+    from silly_memory.store.bank.layout import LEDGER
+
+    # So is further work in a folder whose facts have all been told.
+    session = Session(project.store, call.session, call.agent)
+    version = "".join(files.signature(store.file(LEDGER)) for store in (project.store, project.home.global_store))
+    if session.has_exhausted(places, version):
+        return ""
     from silly_memory.hook.offering import Offering
 
     try:
         offering = Offering(project, tool, call)
         seen = offering.seen()
-        unseen = [fact for fact in offering.about(paths, parts) if fact.id not in seen]
-        return offering.offer(unseen, most=MOST_FOR_PATHS)
+        text = offering.offer([fact for fact in offering.about(places) if fact.id not in seen], most=MOST_FOR_PATHS)
     except BusyError:
         return ""
+    if not text:
+        session.exhausted(places, version)
+    return text
 
 
 def _touched_paths(project: Project, call: Call) -> list[str]:

@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from silly_memory.tools.call import Call
     from silly_memory.tools.protocol import Tool
 
-MOST_CHANGES = 300
-
 
 class Offering:
     """Its methods may raise `BusyError`."""
@@ -76,9 +74,10 @@ class Offering:
         wishes = [present.line(fact) for fact in chosen if fact.is_rule]
         return pack_text.offer(wishes, [present.line(fact) for fact in chosen if not fact.is_rule])
 
-    def about(self, paths: list[str], parts: list[str]) -> list[Fact]:
-        """The facts that hold where these paths lie, or name one. `parts` are the names to look them up by."""
-        found = [fact for index in self.indexes for fact in index.naming(parts) if _is_about(fact, paths)]
+    def about(self, places: list[str]) -> list[Fact]:
+        """The facts that hold in one of these files or folders, or name one."""
+        parts = list({mentions.last_part(place) for place in places})
+        found = [fact for index in self.indexes for fact in index.naming(parts) if _is_about(fact, places)]
         return sorted(found, key=lambda fact: (not fact.is_rule, not fact.folder, -fact.strength(), -fact.created))
 
     def changes(self) -> str:
@@ -91,8 +90,7 @@ class Offering:
         if not seen:
             return ""
         present = self.present()
-        retired = [old for index in self.indexes for old in index.retired_since(since, MOST_CHANGES)]
-        reworded = seen.intersection(old.replaced_by for old in retired if old.is_earlier_wording)
+        reworded = seen & present.reworded_since(since)
         gone = present.gone(seen)
         if not gone and not reworded:
             return ""
@@ -105,7 +103,7 @@ class Offering:
         return text
 
 
-def _is_about(fact: Fact, paths: list[str]) -> bool:
-    if folder := fact.folder:
-        return any(mentions.lies_in(path, folder) for path in paths)
-    return any(mentions.covers(mention, path) for mention in mentions.paths(fact.text) for path in paths)
+def _is_about(fact: Fact, places: list[str]) -> bool:
+    if fact.folder:
+        return fact.folder in places
+    return any(mentions.covers(mention, place) for mention in mentions.paths(fact.text) for place in places)

@@ -7,7 +7,7 @@ import os
 from silly_memory.errors import BusyError
 from silly_memory.hook import catching_up, note_request
 from silly_memory.hook.session_state import Session, has_untold_news
-from silly_memory.pack import last_session, pack_text, published, work_state
+from silly_memory.pack import last_session, pack_text, published
 from silly_memory.pack.pack_text import HOOK_BYTES, joined, size
 from silly_memory.pack.published import Published
 from silly_memory.store import failures
@@ -74,6 +74,10 @@ def _current_pack(last: Published, tool: Tool, *, may_learn: bool) -> tuple[str,
     if catching_up.run(last, tool, may_learn=may_learn):
         fresh = Published(project)
         return fresh.text(tool.NAME), fresh
+    if getattr(tool, "TELLS_GIT_STATUS", False):
+        return last.text(tool.NAME), last
+    from silly_memory.pack import work_state
+
     return work_state.brought_up_to_date(last.text(tool.NAME), project), last
 
 
@@ -104,15 +108,15 @@ def _for_folder(project: Project, tool: Tool, call: Call, in_rule: set[str]) -> 
     from silly_memory.store.index import mentions
 
     folder = native.within(os.path.realpath(call.folder), project.root)
-    parts = mentions.parts_named(files.read_bytes(project.store.file(mentions.NAMED)), [folder])
-    if not parts:
+    places = mentions.named_places(files.read_bytes(project.store.file(mentions.NAMED)), [folder])
+    if not places:
         return ""
     from silly_memory.hook.offering import Offering
     from silly_memory.privacy.inert import inert
 
     try:
         offering = Offering(project, tool, call)
-        own = [fact for fact in offering.about([folder], parts) if fact.folder and not fact.has_ended()]
+        own = [fact for fact in offering.about(places) if fact.folder and not fact.has_ended()]
         lines = offering.wording(own, in_rule, MOST_FOR_FOLDER)
     except BusyError:
         return ""

@@ -1,17 +1,22 @@
-"""What one running session has been told, as ids: no fact's text is kept here."""
+"""What one running session has been told, as ids: no fact's text and no path is kept here."""
 
 from __future__ import annotations
 
 import os
 import time
 
+from silly_memory.pack.pack_text import checksum
 from silly_memory.system import files
+from silly_memory.tools import call as kinds
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from silly_memory.store.home import Store
+    from silly_memory.tools.call import Call
+
+COMPACTING = "compacting"
 
 
 class Session:
@@ -29,7 +34,7 @@ class Session:
         path = self._path(part)
         if not os.path.exists(path):
             return None
-        return set(files.read_bytes(path).decode(errors="replace").split())
+        return set(files.read_bytes(path).decode(errors="replace").splitlines())
 
     def _write(self, part: str, ids: Iterable[str]) -> None:
         try:
@@ -40,7 +45,7 @@ class Session:
 
     def begin(self) -> None:
         """At a start, and after a compaction: it has nothing of what it was told."""
-        for part in ("seen", "told"):
+        for part in ("seen", "told", "exhausted"):
             self.take_mark(part)
 
     def has_begun(self) -> bool:
@@ -59,13 +64,21 @@ class Session:
     def saw(self, ids: Iterable[str], without: Iterable[str] = ()) -> None:
         self._write("seen", (self.seen() or set()).difference(without).union(ids))
 
+    def has_exhausted(self, places: list[str], version: str) -> bool:
+        """Whether it has heard all about these files and folders, in this version of the facts."""
+        return {version, *map(checksum, places)} <= (self._ids("exhausted") or set())
+
+    def exhausted(self, places: list[str], version: str) -> None:
+        before = self._ids("exhausted") or set()
+        self._write("exhausted", {version, *map(checksum, places), *(before if version in before else ())})
+
     def may_have_missed(self, paths: list[str]) -> bool:
         """Whether one of these files has changed since it last heard of changes."""
-        heard_at = _modified(self._path("heard"))
+        heard_at = self.marked_at("heard")
         return any(_modified(path) >= heard_at for path in paths)
 
     def last_heard(self) -> float:
-        return max(_modified(self._path("heard")), _modified(self._path("rule")))
+        return max(self.marked_at("heard"), self.marked_at("rule"))
 
     def heard(self) -> None:
         self._write("heard", ())
@@ -90,6 +103,10 @@ class Session:
     def has_mark(self, name: str) -> bool:
         return os.path.exists(self._path(name))
 
+    def marked_at(self, name: str) -> float:
+        """0 if it has no such mark."""
+        return _modified(self._path(name))
+
     def take_mark(self, name: str) -> bool:
         if not self.has_mark(name):
             return False
@@ -100,10 +117,27 @@ class Session:
         return True
 
     def seconds_since_asked(self) -> float:
-        return abs(time.time() - _modified(self._path("asked")))
+        return abs(time.time() - self.marked_at("asked"))
 
     def asked(self) -> None:
         self._write("asked", ())
+
+
+def follow_compaction(store: Store, call: Call) -> None:
+    """For a tool that announces a compaction but not its end: the first event after it is turned into a start."""
+    if not call.has_compacted_since or call.agent:
+        return
+    session = Session(store, call.session)
+    if call.kind == kinds.COMPACT:
+        session.mark(COMPACTING)
+    elif call.kind == kinds.START:
+        session.take_mark(COMPACTING)
+    elif call.kind in (kinds.PROMPT, kinds.TOOL):
+        announced = session.marked_at(COMPACTING)
+        if announced and call.has_compacted_since(announced):
+            session.take_mark(COMPACTING)
+            call.kind = kinds.START
+            call.source = "compact"
 
 
 def has_untold_news(store: Store) -> bool:

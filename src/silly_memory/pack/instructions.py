@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import os
-import re
 
+from silly_memory import tools
 from silly_memory.store.fact import TASK
 from silly_memory.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from silly_memory.store.fact import Fact
+    from silly_memory.store.project import Project
     from silly_memory.tools.protocol import Tool
 
 LONGEST = 32 * 1024  # bytes of a file that every tool is sure to read
 MOST_FILES = 40
+USUAL_FILE = "AGENTS.md"
 OUR_RULES = ("_memory-context.", "memory-recall.")
 # These are compiled on first use: most projects have no such file.
 NOT_PROSE = r"(?ms)^\s*```.*?(?:^\s*```|\Z)|<!--.*?(?:-->|\Z)"
@@ -69,6 +71,8 @@ class Instructions:
         text = _text(path)
         if not text or (is_rule and not _always_applies(path, text)):
             return
+        import re
+
         prose = re.sub(NOT_PROSE, "\n\n", text)
         self.texts.append(prose)
         self.paths.add(os.path.realpath(path))
@@ -98,8 +102,47 @@ def _always_applies(path: str, text: str) -> bool:
 
 def _statements(text: str) -> str:
     """Their words, with a bar before and after each statement."""
+    import re
+
     found = []
     for statement in re.split(STATEMENT_BREAK, text.casefold()):
         if words := [word for word in re.findall(WORD, statement) if word not in FILLERS]:
             found.append(" ".join(words) + "|")
     return "|" + "".join(found)
+
+
+class Readers:
+    """Which of the wired tools read a file of instructions in a project."""
+
+    def __init__(self, project: Project) -> None:
+        self.root = project.root
+        self.read: dict[str, list[str]] = {}  # by a tool's title: the paths at which it looks, links followed
+        for tool in tools.wired(project.home.settings["tools"]):
+            watched = Instructions(tool, project.root).watched
+            self.read[tool.TITLE] = [os.path.realpath(path) for path in watched]
+
+    def missing(self, path: str) -> list[str]:
+        """The tools that do not read `path`."""
+        folder = os.path.dirname(path)
+        return [title for title, paths in self.read.items() if path not in paths and folder not in paths]
+
+    def reading_another(self, path: str) -> list[str]:
+        """Of those, the tools that are plainly in use here, since the project has a file for them."""
+        if not self._is_inside(path):
+            return []
+        return [title for title in self.missing(path) if self._files_of(title)]
+
+    def best_file(self) -> str:
+        """`AGENTS.md`, unless a file that the project already has serves its tools better."""
+        choices = [os.path.join(self.root, USUAL_FILE)]
+        for title in self.read:
+            for path in self._files_of(title):
+                if path.endswith(".md") and ".local." not in path:
+                    choices.append(path)
+        return min(choices, key=lambda path: len(self.reading_another(os.path.realpath(path))))
+
+    def _files_of(self, title: str) -> list[str]:
+        return [path for path in self.read[title] if self._is_inside(path) and os.path.isfile(path)]
+
+    def _is_inside(self, path: str) -> bool:
+        return path.startswith(os.path.join(self.root, ""))

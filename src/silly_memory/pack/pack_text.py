@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from silly_memory.privacy.inert import inert
 from silly_memory.store.fact import ID_LENGTH, TASK
 
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 HOOK_BYTES = 9500  # Claude Code and Codex cut a hook's output at about 10,000
 OFFER_BYTES = HOOK_BYTES - 1000  # leaves room for a reminder and for a line to the user
 CHANGES_BYTES = 3000
+LARGE_PRIME = 999_999_999_989
 TITLE = "# Memory Context Pack"
 FACT_OPENING = "- ["
 LINES_CUT = "\nMore lines left out for space: {}."
@@ -28,6 +31,11 @@ DOUBTS = {"unconfirmed": "unconfirmed", "stale": "stale: a file that it names is
 
 def size(text: str) -> int:
     return len(text.encode(errors="replace"))
+
+
+def checksum(text: str) -> str:
+    """A library would cost its import."""
+    return f"{int.from_bytes(os.fsencode(text), 'big') % LARGE_PRIME:x}"
 
 
 def joined(*parts: str) -> str:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from silly_memory.pack.pack_text import fact_line
 from silly_memory.store import likeness
+from silly_memory.store.bank import layout
 from silly_memory.store.fact import NOTE, TASK, identity
-from silly_memory.system import git
+from silly_memory.system import files, git, jsonl
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from silly_memory.store.project import Project
 
 MOST_LOOK_ALIKES = 2
+LEDGER_READ = 256 * 1024  # bytes at its end
 LONGEST_CHAIN = 20  # of replacements; a merge of two ledgers can make one a circle
 
 
@@ -79,6 +81,16 @@ class Present:
             from silly_memory.store.bank import team
 
             found -= {fact.id for fact in team.standing(team.facts(self.project.root), self.indexes)}
+        return found
+
+    def reworded_since(self, moment: float) -> set[str]:
+        """The ids of the facts whose line has changed."""
+        found = set()
+        for index in self.indexes:
+            latest = files.read_bytes(index.store.file(layout.LEDGER))[-LEDGER_READ:]
+            for record in jsonl.parse(line for line in latest.splitlines() if b'"was"' in line):
+                if jsonl.is_time(record.get("at")) and record["at"] >= moment:
+                    found.add(str(record.get("id")))
         return found
 
     def successor(self, fact_id: str) -> Fact | None:

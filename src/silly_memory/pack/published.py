@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 
+from silly_memory.pack.pack_text import checksum
 from silly_memory.store.bank import layout
 from silly_memory.store.fact import day
 from silly_memory.store.log import events
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 LONGEST = 256 * 1024  # bytes read of a pack or a rule, whatever has been put in its place
 UNREAD_SECONDS = 3  # a line that reached a rule this recently may have missed the tool's reading of it
 ANY_TOOL = ""
-LARGE_PRIME = 999_999_999_989
 TURNS = (b'"kind":"prompt"', b'"kind":"reply"', b'"kind":"end"')
 SHAPES = {"sources": str, "watched": list, "packs": dict, "stops": list, "gained": dict}
 
@@ -68,8 +68,7 @@ class Published:
 
 
 def state_file(project: Project) -> str:
-    checksum = int.from_bytes(os.fsencode(project.root), "big") % LARGE_PRIME  # a library would cost its import
-    return project.store.file(layout.PACKS, f"{checksum:x}.json")
+    return project.store.file(layout.PACKS, f"{checksum(project.root)}.json")
 
 
 def _read(path: str) -> str:

@@ -41,12 +41,11 @@ def covers(mention: str, path: str) -> bool:
     return f"/{mention.strip('/')}/" in f"/{path}/"
 
 
-def lies_in(path: str, folder: str) -> bool:
-    """Both are relative to the project's root."""
-    return f"{path}/".startswith(f"{folder}/")
-
-
-def parts_named(listing: bytes, touched: list[str]) -> list[str]:
-    """The parts of these paths that stand in the file `NAMED`."""
+def named_places(listing: bytes, touched: list[str]) -> list[str]:
+    """Those of these paths, and of the folders above them, whose last part stands in the file `NAMED`."""
     known = listing.decode(errors="replace")
-    return [part for path in touched for part in path.split("/") if part and f"\n{part}\n" in known]
+    found = []
+    for path in touched:
+        parts = path.split("/")
+        found += ["/".join(parts[: end + 1]) for end, part in enumerate(parts) if part and f"\n{part}\n" in known]
+    return list(dict.fromkeys(found))
