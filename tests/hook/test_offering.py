@@ -120,7 +120,7 @@ def test_a_tool_is_not_told_its_own_memory_but_one_that_reads_its_rule_is(agent,
     folder = user_home / ".claude" / "projects" / re.sub("[^A-Za-z0-9]", "-", str(agent.root)) / "memory"
     folder.mkdir(parents=True)
     (folder / "cache.md").write_text(f"---\nname: cache\ndescription: {FACT}\n---\n\n{FACT}.\n")
-    agent.say("hello", "early")
+    agent.cli("ingest")
     assert FACT not in agent.rule.read_text() + agent.start("s1") + agent.prompt(QUESTION, "early")
     start = {"hook_event_name": "SessionStart", "session_id": "c", "cwd": str(agent.root)}
     assert FACT in agent.reply(start, "copilot")["additionalContext"]
