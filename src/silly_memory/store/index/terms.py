@@ -1,9 +1,9 @@
-"""Text as search terms: stems, the parts of identifiers and paths, and pairs of unspaced characters."""
+"""Text as search terms: stems, the parts of identifiers and paths, and pairs of unspaced characters.
+
+Every prompt passes through here, so it does without `re`, which would cost the hook half a Python start.
+"""
 
 from __future__ import annotations
-
-import re
-from functools import lru_cache
 
 from silly_memory.store.index.stems import pairs, stem
 
@@ -16,12 +16,12 @@ STOP_WORDS = frozenset(
     there these they this those to us ve was we were what when where which who whom why will with would you
     your""".split()  # noqa: SIM905
 )
-# `\w` leaves out vowel signs, so the scripts that have them, from Devanagari to Khmer, are named. Not their full stops.
-LETTER = "[\\w\u0900-\u0963\u0966-\u0e4e\u0e80-\u0eff\u0f71-\u1049\u1780-\u17d3]"
-COMPOUND = re.compile(rf"{LETTER}+(?:[.\-/]\w+)*(?:\+\+|#(?!\w))?")
-PART = r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+|[^\x00-\x7f]+"
+MOST_CACHED = 50_000
 UNSPACED = "\u0e00"  # Thai, and most of the scripts after it
 SPACED_AGAIN = ("\u10a0", "\u1780")  # from Georgian up to Khmer
+SYMBOLS = "\u2000"  # from here on, marks belong to emoji and the like
+AROUND_WORDS = ".,;:!?()[]\"'`*"
+LINKS = str.maketrans("._-/+#", "      ")
 # The last three only shape a word: the soft hyphen, Arabic's stretching stroke and the zero-width joiner.
 PLAIN_LETTERS = pairs("ß:ss æ:ae œ:oe ø:o ł:l đ:d ð:d þ:th ı:i \u00ad \u0640 \u200d")
 BASE_FORMS = pairs(
@@ -35,10 +35,23 @@ BASE_FORMS = pairs(
 )
 
 
+_cached: dict[str, list[str]] = {}
+
+
 def of(text: str) -> list[str]:
     found = []
-    for compound in COMPOUND.findall(folded(text)):
-        found += _of_compound(compound)
+    for word in text.split():
+        known = _cached.get(word)
+        found += _of_word(word) if known is None else known
+    return found
+
+
+def compounds(text: str) -> list[str]:
+    """Its words without their accents. `src/pay.py`, `pre-commit`, `C++` and `C#` are one each."""
+    found = []
+    for word in folded(text).split():
+        bare = word.strip(AROUND_WORDS)
+        found += [bare] if bare.isalnum() else _compounds_in(bare)
     return found
 
 
@@ -55,44 +68,81 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFC", "".join(letters))
 
 
-@lru_cache(maxsize=20_000)
+def _of_word(word: str) -> list[str]:
+    found = []
+    for compound in compounds(word):
+        found += _cached.get(compound) or _kept(compound, _of_compound(compound))
+    return _kept(word, found)
+
+
+def _kept(word: str, found: list[str]) -> list[str]:
+    if len(_cached) > MOST_CACHED:
+        _cached.clear()
+    if len(word) <= LONGEST_TERM:
+        _cached[word] = found
+    return found
+
+
+def _compounds_in(word: str) -> list[str]:
+    in_word = [*map(_is_in_words, word), False]
+    found = []
+    start = 0
+    for place, char in enumerate(word + " "):
+        is_link = char in ".-/" and place > start and in_word[place + 1]
+        if in_word[place] or is_link:
+            continue
+        if place > start:
+            sign = "++" if word.startswith("++", place) else "#" if char == "#" and not in_word[place + 1] else ""
+            found.append(word[start:place] + sign)
+        start = place + 1
+    return found
+
+
+def _is_in_words(char: str) -> bool:
+    """The vowel signs of Hindi, Tamil or Thai are marks, not letters."""
+    if char.isalnum() or char.isascii():
+        return char.isalnum() or char == "_"
+    import unicodedata
+
+    return char < SYMBOLS and unicodedata.category(char).startswith("M")
+
+
 def _of_compound(compound: str) -> list[str]:
     """An identifier counts whole as well as by its parts, so that `minSdk`, `min_sdk` and `minsdk` meet."""
     parts = _parts(compound)
     words = []
     if len(parts) > 1 and compound.isascii():
-        words.append(_joined(parts))
+        words.append("".join(JOINER + part if part.isdigit() else part for part in parts))
     for part in parts:
-        for word in _words_in(part):
-            if word not in STOP_WORDS:
-                words.append(word)
-    stems = []
-    for word in words:
-        base_form = BASE_FORMS.get(word, word)
-        stems.append(stem(base_form[:LONGEST_TERM]))
-    return stems
-
-
-def _joined(parts: list[str]) -> str:
-    whole = ""
-    for part in parts:
-        if part.isdigit():
-            whole += JOINER
-        whole += part
-    return whole
+        words += [word for word in _words_in(part) if word not in STOP_WORDS]
+    return [stem(BASE_FORMS.get(word, word)[:LONGEST_TERM]) for word in words]
 
 
 def _parts(compound: str) -> list[str]:
-    is_letters = compound.isascii() and compound.isalpha()
-    after_initial = compound[1:]
-    if is_letters and (not after_initial or after_initial.islower()):
-        return [compound.lower()]  # most words, and a query of them never pays for compiling the pattern
-    parts = [part.casefold() for part in re.findall(PART, compound)]
+    if compound.isascii() and compound.isalpha() and compound[1:].islower():
+        return [compound.lower()]
+    parts = []
+    for piece in compound.translate(LINKS).split():
+        starts = [place for place in range(1, len(piece)) if _starts_a_part(piece, place)]
+        parts += [piece[start:end].casefold() for start, end in zip([0, *starts], [*starts, None])]
     if parts and compound.endswith("++"):
         parts[-1] += "plusplus"
     elif parts and compound.endswith("#"):
         parts[-1] += "sharp"
     return parts
+
+
+def _starts_a_part(piece: str, place: int) -> bool:
+    before, char = piece[place - 1], piece[place]
+    if not (before.isascii() and char.isascii()):
+        return before.isascii() or char.isascii()
+    if before.isdigit():
+        return not char.isdigit()
+    if not char.isupper() or before.islower():
+        return char.isupper()
+    following = piece[place + 1 : place + 3]  # `HTTPServer` has two parts, and `ULIDs` one
+    is_plural = following[:1] == "s" and not "a" <= following[1:] <= "z"
+    return "a" <= following[:1] <= "z" and not is_plural
 
 
 def is_unspaced(word: str) -> bool:
