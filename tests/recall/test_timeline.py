@@ -1,3 +1,4 @@
+import json
 import time
 
 import pytest
@@ -7,6 +8,7 @@ from silly_memory.recall.reports import timeline
 from silly_memory.store.bank.bank import Bank
 from silly_memory.store.fact import DAY, Fact
 from silly_memory.store.log import events
+from silly_memory.system import files
 
 NOON = time.mktime((2026, 3, 4, 12, 0, 0, 0, 0, -1))
 STORY = [
@@ -94,6 +96,15 @@ def test_a_file_gives_its_edits_with_their_prompts_and_its_mentions(anchor, proj
 def test_an_unknown_anchor_says_so(anchor, cli, story):
     result = cli("timeline", anchor, "--json")
     assert (result.json, "Nothing is recorded" in result.err) == ([], True)
+
+
+def test_lines_in_another_form_are_read_and_damaged_ones_passed_over(project):
+    whole = events.new("edit", "codex", "a session é", at=NOON, path="src/größe.py")
+    torn = events.new("prompt", "codex", "s1", at=NOON + 1, text="größe.py is cut short")
+    lines = [json.dumps(whole, sort_keys=True), json.dumps(torn, separators=(",", ":"))[:-9], "[]"]
+    project.create()
+    files.append(events.live(project.store), "\n".join([*lines, ""]).encode())
+    assert texts(project, "") == texts(project, "größe.py") == ["src/größe.py"]
 
 
 def test_an_entry_is_one_short_harmless_line(project):

@@ -6,8 +6,10 @@ import heapq
 import os
 import re
 import time
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain, zip_longest
+from typing import NamedTuple, Union
 
 from silly_memory.errors import UsageError
 from silly_memory.recall import period
@@ -17,38 +19,58 @@ from silly_memory.store.bank import ledger
 from silly_memory.store.fact import DAY
 from silly_memory.store.index import mentions
 from silly_memory.store.index.turn_index import speaker_of
-from silly_memory.store.log import events, sessions
+from silly_memory.store.log import events, sessions, skim
 from silly_memory.store.project import Project
 from silly_memory.store.types import Event, LedgerRecord
 from silly_memory.system import native
-
-if TYPE_CHECKING:
-    from silly_memory.system.jsonl import Record
+from silly_memory.system.jsonl import Record
 
 SHOWN = (*events.TURNS, "edit", "command")
 LONGEST_TEXT = 200
 LONGEST_LABEL = 20
 DATE = re.compile(r"\d{4}-\d\d-\d\d")
+AN_ID = re.compile(r"[^\s/]+")
+NEVER_ESCAPED = re.compile(r"[A-Za-z0-9_.-]*")  # in JSON
 IMPORTANCE = {"fact": 3, "prompt": 2, "reply": 1}
 OPENS_A_SESSION = 4
-FIRST_CHANGE_NUMBER = 1 << 40  # above that of any event
+FIRST_CHANGE_NUMBER = 1 << 40  # so that a fact follows the turn that taught it
 BECAME = {"active": "activated", "done": "finished"}
+
+
+class FactChange(NamedTuple):
+    """It begins as an event's head does, so that the two sort together."""
+
+    at: float
+    number: int
+    id: str
+    kind: str
+    tool: str
+    session: str
+    what: str
+    text: str
+
+
+Happening = Union[skim.Head, FactChange]
 
 
 def around(project: Project, anchor: str, limit: int) -> list[Record]:
     """At most `limit` entries, oldest first; the latest ones if `anchor` is empty."""
     anchor = anchor.strip()
+    marked: list[Happening] = []
     if not anchor:
-        chosen = heapq.nlargest(limit, _entries(project), key=_order)
-    elif _starts_with_date(anchor):
+        chosen = heapq.nlargest(limit, _everything(project))
+    elif DATE.fullmatch(re.split("[T ]", anchor)[0]):
         chosen = _near_time(project, anchor, limit)
-    elif centre := _entry_with_id(project, anchor.strip("[]^")):
-        chosen = _near_entry(project, centre, limit)
+    elif centre := _with_id(project, anchor.strip("[]^")):
+        chosen = _near(project, centre, limit)
+        marked = [centre]
     elif span := period.parse(anchor):
         chosen = _in_period(project, span, limit)
     else:
-        chosen = heapq.nlargest(limit, _about_file(project, anchor), key=_order)
-    return [_finished(entry) for entry in sorted(chosen, key=_order)]
+        chosen = _about_file(project, anchor, limit)
+        marked = [happening for happening in chosen if happening.kind == "edit"]
+    entries = (_entry(happening, happening in marked) for happening in sorted(chosen))
+    return [entry for entry in entries if entry]
 
 
 def line(entry: Record) -> str:
@@ -59,136 +81,103 @@ def line(entry: Record) -> str:
     return f"{pointer} {when}  {entry['what']:9} {handle}{entry['text']}"
 
 
-def _order(entry: Record) -> tuple[float, int]:
-    return entry["at"], entry["n"]
+def _everything(project: Project) -> Iterator[Happening]:
+    return chain(skim.heads(project.store, SHOWN), _changes(project))
 
 
-def _starts_with_date(anchor: str) -> bool:
-    before_time, *_ = re.split("[T ]", anchor)
-    return bool(DATE.fullmatch(before_time))
+def _with_id(project: Project, wanted: str) -> Happening | None:
+    if not AN_ID.fullmatch(wanted):
+        return None
+    happenings: Iterable[Happening]
+    if any(index.get(wanted) for index in lookup.indexes(project)):
+        happenings = _changes(project)
+    else:
+        happenings = skim.heads(project.store, SHOWN, _as_logged(wanted))
+    return next((happening for happening in happenings if happening.id == wanted), None)
 
 
-def _entry_with_id(project: Project, entry_id: str) -> Record | None:
-    for entry in _entries(project):
-        if entry["id"] == entry_id:
-            return entry
-    return None
+def _as_logged(text: str) -> bytes:
+    """A part of it that a line of the log holds as it stands."""
+    return max(map(str.encode, NEVER_ESCAPED.findall(text)), key=len)
 
 
-def _near_time(project: Project, anchor: str, limit: int) -> list[Record]:
+def _near_time(project: Project, anchor: str, limit: int) -> list[Happening]:
     """A day from its start, and what is nearest to it if there is room; or what is nearest to a time."""
     start = sessions.moment(anchor)
     if start is None:
         raise UsageError(f"{anchor!r} is not a date; write it as 2026-03-04 or 2026-03-04T09:30")
     end = start + DAY if DATE.fullmatch(anchor) else start
-
-    def distance(entry: Record) -> tuple[float, tuple[float, int]]:
-        seconds_outside = max(0, start - entry["at"], entry["at"] - end)
-        return seconds_outside, _order(entry)
-
-    return heapq.nsmallest(limit, _entries(project), key=distance)
+    return heapq.nsmallest(limit, _everything(project), key=lambda one: (max(0, start - one.at, one.at - end), one))
 
 
-def _in_period(project: Project, span: period.Period, limit: int) -> list[Record]:
+def _in_period(project: Project, span: period.Period, limit: int) -> list[Happening]:
     """Where there is not room for all of it: what opened each session, then facts, prompts, and the rest."""
     opened: set[str] = set()
 
-    def importance(entry: Record) -> tuple[int, float]:
-        if entry["type"] == "prompt" and entry["session"] not in opened:
-            opened.add(entry["session"])
-            return OPENS_A_SESSION, entry["at"]
-        return IMPORTANCE.get(entry["type"], 0), entry["at"]
+    def importance(happening: Happening) -> tuple[int, float]:
+        if happening.kind == "prompt" and happening.session not in opened:
+            opened.add(happening.session)
+            return OPENS_A_SESSION, happening.at
+        return IMPORTANCE.get(happening.kind, 0), happening.at
 
-    inside = (entry for entry in _entries(project) if span.start <= entry["at"] < span.end)
+    inside = (happening for happening in _everything(project) if span.start <= happening.at < span.end)
     return heapq.nlargest(limit, inside, key=importance)
 
 
-def _near_entry(project: Project, centre: Record, limit: int) -> list[Record]:
+def _near(project: Project, centre: Happening, limit: int) -> list[Happening]:
     """As many before as after, where there are enough."""
-    middle = _order(centre)
-    earlier = (entry for entry in _entries(project) if _order(entry) < middle)
-    later = (entry for entry in _entries(project) if _order(entry) > middle)
-    before = heapq.nlargest(limit, earlier, key=_order)
-    after = heapq.nsmallest(limit, later, key=_order)
-    alternating = []
-    for step in range(limit):
-        for side in (before, after):
-            if step < len(side):
-                alternating.append(side[step])
-    return [{**centre, "anchor": True}, *alternating[: limit - 1]]
+    before: list[Happening] = []
+    after: list[Happening] = []
+    for happening in _everything(project):
+        if happening != centre:
+            side = before if happening < centre else after
+            side.append(happening)
+            if len(side) > 2 * limit:
+                side.sort(reverse=side is before)
+                del side[limit:]
+    alternating = chain.from_iterable(zip_longest(sorted(before, reverse=True), sorted(after)))
+    return [centre, *filter(None, alternating)][:limit]
 
 
-def _about_file(project: Project, anchor: str) -> Iterator[Record]:
+def _about_file(project: Project, anchor: str, limit: int) -> list[Happening]:
     """Whatever names the file, and for an edit the prompt that asked for it."""
     path = native.within(os.path.normpath(anchor), project.root)
     name = mentions.last_part(path)
-    last_prompts: dict[str, Record] = {}  # by session, of those not yet given
-    for entry in _entries(project):
-        session = entry["session"]
-        is_edit = entry["type"] == "edit"
-        is_prompt = entry["type"] == "prompt"
-        if _names_file(entry, path, name):
-            if is_edit and session in last_prompts:
-                yield last_prompts.pop(session)
-            elif is_prompt:
-                last_prompts.pop(session, None)
-            yield {**entry, "anchor": is_edit}
-        elif is_prompt:
-            last_prompts[session] = entry
+    possible = chain(skim.heads(project.store, SHOWN, _as_logged(name)), _changes(project, name))
+    naming = heapq.nlargest(limit, (happening for happening in possible if _names_file(happening, path)))
+    edits = defaultdict(list)
+    for happening in naming:
+        if happening.kind == "edit":
+            edits[happening.session].append(happening)
+    asking: dict[Happening, Happening] = {}
+    for prompt in skim.heads(project.store, ("prompt",), b'"prompt"') if edits else ():
+        for edit in edits.get(prompt.session, ()):
+            if asking.get(edit, prompt) <= prompt < edit:
+                asking[edit] = prompt
+    return heapq.nlargest(limit, {*naming, *asking.values()})
 
 
-def _names_file(entry: Record, path: str, name: str) -> bool:
-    """`name` is the last part of `path`."""
-    text = entry["text"]
-    if entry["type"] == "edit":
+def _names_file(happening: Happening, path: str) -> bool:
+    _, text = _content(happening)
+    if happening.kind == "edit":
         return _refers_to(text, path)
-    return name in text and any(_refers_to(word, path) for word in _words(text))
+    return any(_refers_to(word.rstrip("."), path) for word in re.findall(r"[\w./+~-]+", text))
 
 
 def _refers_to(word: str, path: str) -> bool:
-    if mentions.covers(path, word):
-        return True
-    ends_path = f"/{path}".endswith(f"/{word}")
-    return ends_path and "." in word
+    return mentions.covers(path, word) or ("." in word and f"/{path}".endswith(f"/{word}"))
 
 
-def _words(text: str) -> list[str]:
-    return [word.rstrip(".") for word in re.findall(r"[\w./+~-]+", text)]
-
-
-def _entries(project: Project) -> Iterator[Record]:
-    """`n` orders entries of the same moment: turns as they were said, then the facts that they taught."""
-    for number, event in enumerate(events.stream(project.store, SHOWN)):
-        text = event.get("text") or event.get("path") or event.get("command", "")
-        yield {**event, "n": number, "type": event["kind"], "what": _event_label(event), "text": text}
-    for number, change in enumerate(_changes(project), FIRST_CHANGE_NUMBER):
-        yield {**change, "n": number}
-
-
-def _event_label(event: Event) -> str:
-    if event["kind"] in events.TURNS:
-        return speaker_of(event)
-    if event.get("failed"):
-        return "failed"
-    return event["kind"]
-
-
-def _changes(project: Project) -> Iterator[Record]:
+def _changes(project: Project, holding: str = "") -> Iterator[FactChange]:
+    number = FIRST_CHANGE_NUMBER
     for index in lookup.indexes(project):
-        facts = {fact.id: fact for fact in index.all()}
-        for record in ledger.read(index.store):
-            fact = facts.get(record["id"])
-            what = _change_label(record)
-            if fact and what:
-                yield {
-                    "id": fact.id,
-                    "at": record.get("created") or record["at"],
-                    "type": "fact",
-                    "what": what,
-                    "text": fact.text,
-                    "tool": record.get("tool", ""),
-                    "session": record.get("session", ""),
-                }
+        texts = {fact.id: fact.text for fact in index.stream() if holding in fact.text}
+        for record in ledger.read(index.store) if texts else ():
+            if record["id"] in texts and (what := _change_label(record)):
+                number += 1
+                at = record.get("created") or record["at"]
+                origin = (record.get("tool", ""), record.get("session", ""))
+                yield FactChange(at, number, record["id"], "fact", *origin, what, texts[record["id"]])
 
 
 def _change_label(record: LedgerRecord) -> str:
@@ -200,15 +189,33 @@ def _change_label(record: LedgerRecord) -> str:
     return "edited" if "was" in record else ""
 
 
-def _finished(entry: Record) -> Record:
+def _event_label(event: Event) -> str:
+    if event["kind"] in events.TURNS:
+        return speaker_of(event)
+    return "failed" if event.get("failed") else event["kind"]
+
+
+def _content(happening: Happening) -> tuple[str, str]:
+    """Its label and its text; both are empty for a damaged line."""
+    if isinstance(happening, FactChange):
+        return happening.what, happening.text
+    if event := happening.event():
+        return _event_label(event), event.get("text") or event.get("path") or event.get("command", "")
+    return "", ""
+
+
+def _entry(happening: Happening, is_anchor: bool) -> Record | None:
+    what, text = _content(happening)
+    if not what:
+        return None
     return {
-        "id": entry["id"],
-        "type": entry["type"],
-        "at": entry["at"],
-        "time": sessions.iso(entry["at"]),
-        "what": one_line(entry["what"], LONGEST_LABEL),
-        "text": one_line(entry["text"], LONGEST_TEXT),
-        "tool": entry["tool"] or None,
-        "session": entry["session"] or None,
-        "anchor": entry.get("anchor", False),
+        "id": happening.id,
+        "type": happening.kind,
+        "at": happening.at,
+        "time": sessions.iso(happening.at),
+        "what": one_line(what, LONGEST_LABEL),
+        "text": one_line(text, LONGEST_TEXT),
+        "tool": happening.tool or None,
+        "session": happening.session or None,
+        "anchor": is_anchor,
     }
