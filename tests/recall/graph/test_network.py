@@ -26,6 +26,9 @@ def whys(found, fact_id="fact00"):
     [
         ("Priya owns billing", "Priya is away until June", "Priya"),
         ("Jobs queue in Postgres", "never drop postgres tables", "Postgres"),
+        ("Priya Sharma owns billing", "Ask Priya Sharma before a refund", "Priya Sharma"),
+        ("Priya Sharma owns billing", "Priya is away until June", "Priya"),
+        ("CI runs on GitHub Actions", "github actions has no cache", "GitHub Actions"),
         ("Ask Zoë first", "Zoë's team is remote", "Zoë"),
         ("billing_worker retries", "restart billing_worker nightly", "billing_worker"),
         ("call getUser once", "getUser is cached", "getUser"),
@@ -43,6 +46,8 @@ def test_a_shared_name_links(one, other, name):
 @pytest.mark.parametrize(
     ("one", "other"),
     [
+        ("ask Priya Sharma first", "Rahul Sharma owns billing"),
+        ("ask Maria Lopez first", "Maria Rossi owns billing"),
         ("Use tabs", "Use staging"),
         ("Keep handlers thin", "Keep secrets out"),
         ("It is slow. Never retry", "It is big. Never copy"),

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from silly_memory.privacy.characters import preceding
 from silly_memory.store.index import mentions
 from silly_memory.store.index.terms import STOP_WORDS
 
@@ -14,6 +13,11 @@ SHORTEST_FILE = 4
 LOOK_BACK = 4  # characters before a word, in which the end of a sentence is sought
 SHORTEST_IN_ANY_CASE = 4  # so that "go" is not Go
 WORD = re.compile(r"[^\W\d]\w*(?:-\w+)*(?:\+\+|#)?")
+MOST_WORDS = 3  # of one name
+CAPITALISED = r"[A-ZÀ-ÖØ-ÞĀ-ŽΑ-ΩА-Я][^\W\d_]+(?:-\w+)*(?![\w/]|\.\w|\+\+|#)"
+OTHER_WORD = r"(?![a-z]+(?![\w-]))" + WORD.pattern
+NOT_LOWER_CASE = re.compile(rf"(?<![\w-])(?:{CAPITALISED}(?: {CAPITALISED}){{1,{MOST_WORDS - 1}}}|{OTHER_WORD})")
+OWNERS_APART = re.compile(r"\s*(?:[,&/+@]|\band\b)\s*")
 CODE = re.compile(r"`([^`\s]{2,80})`")
 IDENTIFIER = re.compile(r"[^\W_]_+[^\W_]|[a-z][A-Z]|^[A-Z]{2,}-\d+$")
 # A capital at the start of a sentence shows a name only if the word is plainly the subject.
@@ -36,16 +40,17 @@ def of_each(texts: Sequence[str], owners: Sequence[str] = ()) -> list[list[str]]
     """
     shown = [_by_folded_name(text) for text in texts]
     for names, owner in zip(shown, owners):
-        for word in WORD.findall(owner):
-            if len(word) > 1 and word.lower() not in NOT_NAMES:
-                names.setdefault(word.casefold(), word)
+        for name in OWNERS_APART.split(owner) if owner else ():
+            if len(name) > 1 and name.lower() not in NOT_NAMES:
+                names.setdefault(name.casefold(), name)
     known: dict[str, str] = {}
     for names in reversed(shown):  # the first spelling wins
         known.update(names)
+    longer = {folded.partition(" ")[0] for folded in known if " " in folded}
     found = []
     for text, names in zip(texts, shown):
-        possible = dict.fromkeys([*names, *_possible_names(text, names)])
-        found.append([known[folded] for folded in possible if folded in known])
+        possible = [*names, *_possible_names(text, names, known, longer)]
+        found.append(list(dict.fromkeys(known[folded] for folded in possible if folded in known)))
     return found
 
 
@@ -60,12 +65,9 @@ def shown_in(text: str) -> Iterator[str]:
     for code in CODE.findall(text):
         if code.lower() not in NOT_NAMES and WORD.search(code):
             yield code
-    for match in WORD.finditer(text):
-        word = match.group()
-        if len(word) > LONGEST_NAME or not _is_name(match, text):
-            continue
-        if not any(word in path for path in paths):
-            yield word
+    for match in NOT_LOWER_CASE.finditer(text):
+        if (name := _name_in(match, text)) and len(name) <= LONGEST_NAME and not any(name in path for path in paths):
+            yield name
 
 
 def _is_file(path: str) -> bool:
@@ -77,27 +79,35 @@ def _is_file(path: str) -> bool:
     return path.count("/") > 1 or path.endswith("/") or path.startswith(("/", "~"))
 
 
-def _is_name(match: re.Match[str], text: str) -> bool:
-    word = match.group()
-    if word.islower() and "_" not in word:
-        return False
-    if IDENTIFIER.search(word):
-        return True
-    is_capitalised = len(word) > 1 and word[0].isupper()
-    if not is_capitalised or word.lower() in NOT_NAMES:
-        return False
-    before = preceding(text, match.start(), LOOK_BACK).rstrip(" \"'“(*")
+def _name_in(match: re.Match[str], text: str) -> str:
+    """A word, or capitalised words in a row. At the start of a sentence, the first may be no part of the name."""
+    first, _, rest = match.group().partition(" ")
+    if IDENTIFIER.search(first):
+        return match.group()
+    if len(first) < 2 or not first[0].isupper() or first.lower() in NOT_NAMES:
+        return rest if rest.lower() not in NOT_NAMES else ""
+    before = text[max(0, match.start() - LOOK_BACK) : match.start()].rstrip(" \"'“(*")
     starts_sentence = not before or before[-1] in ".!?:;—-\n"
-    if starts_sentence:
-        return bool(SUBJECT.match(text, match.end()))
-    return True
+    return rest if starts_sentence and not SUBJECT.match(text, match.end()) else match.group()
 
 
-def _possible_names(text: str, shown: dict[str, str]) -> Iterator[str]:
+def _possible_names(text: str, shown: dict[str, str], known: dict[str, str], longer: set[str]) -> Iterator[str]:
+    """`longer` has the words that start a name of several. Such a name also stands for its first word, so that
+    "Priya Sharma" meets a "Priya" that another text has alone.
+    """
     for name in shown:
         if "/" in name:
             yield mentions.last_part(name)
-    without_paths = " ".join(word for word in text.split() if "/" not in word)
-    for word in WORD.findall(without_paths):
+    words = WORD.findall(" ".join(word for word in text.split() if "/" not in word))
+    place = 0
+    while place < len(words):
+        word = words[place]
+        name = word.casefold()
+        if name in longer:
+            runs = (" ".join(words[place : place + size]).casefold() for size in range(MOST_WORDS, 1, -1))
+            name = next((run for run in runs if run in known), name)
+        if " " in name:
+            yield name
         if len(word) >= SHORTEST_IN_ANY_CASE or not word.islower():
             yield word.casefold()
+        place += 1 + name.count(" ")
