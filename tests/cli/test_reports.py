@@ -1,4 +1,5 @@
 import json
+import time
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,10 @@ import pytest
 from silly_memory import __version__
 from silly_memory.cli import dispatch
 from silly_memory.cli.commands import COMMANDS
+from silly_memory.store.bank.bank import Bank
+from silly_memory.store.fact import Fact
+from silly_memory.store.log import helped
+from silly_memory.system import files
 
 READING = ["list", "status", "paths", "tasks", "why", "learn-status", "review", "workspaces", "config"]
 READING += [
@@ -65,6 +70,35 @@ def test_inspect_shows_the_prompt_that_taught_a_fact(agent, cli):
     agent.say(prompt)
     found = cli("inspect", agent.listed()[0]["id"], "--json").json
     assert (found["source_prompt"], found["origin"], found["tool"]) == (prompt, "learned", "claude-code")
+
+
+def test_status_says_what_memory_did_in_the_last_week(cli, project):
+    assert "Last week   nothing yet" in cli("status").out
+    cli("add", "Tea is at four")
+    new = [Fact(text="Open drafts", tags="rule", created=time.time()), Fact(text="Old", created=1e9)]
+    Bank(project.store).change(lambda edit: [edit.add(fact) for fact in new])
+    files.append(
+        project.store.file(helped.FILE), b'{"at":1000,"what":"offered","count":50,"size":9}\n{"at":"x"}\n{torn\n'
+    )
+    for what, count, size in [("told", 10, 900), ("told", 20, 1900), ("told", 0, 1000), ("offered", 3, 200)]:
+        helped.add(project.store, what, count, size)
+    helped.add(project.store, "held back")
+    _, _, said = cli("status").out.partition("Last week")
+    assert [line.strip() for line in said.splitlines()[:5]] == [
+        "Learned 2 facts, including 1 rule",
+        "Told 2 new sessions an average of 15 facts",
+        "Offered 3 facts that a prompt or a file brought up",
+        "Held back 1 command to recall a rule",
+        "Cost a session about 2,000 bytes of context",
+    ]
+
+
+def test_the_counts_take_bounded_room_and_the_latest_survive(project, monkeypatch):
+    project.create()
+    monkeypatch.setattr(helped, "LARGEST", 500)
+    for _ in range(100):
+        helped.add(project.store, "offered")
+    assert 8 <= helped.since(project.store, 0)["offered"] <= 20
 
 
 def test_why_and_learn_status(agent, cli):

@@ -7,7 +7,6 @@ import argparse
 from silly_memory.actions import home_status, listing
 from silly_memory.actions.handles import Home
 from silly_memory.cli import shared
-from silly_memory.recall.reports import overview
 from silly_memory.system.jsonl import Record
 
 WELCOME = 'Welcome. Tell an agent "remember that …", or run `memory add`; `memory --help` lists the rest.'
@@ -24,7 +23,7 @@ def run_status(args: argparse.Namespace) -> None:
         paragraphs.append(WELCOME)
     if upgrade := status.get("upgrade"):
         paragraphs.append(_upgrade_banner(upgrade))
-    paragraphs.append(overview.describe(status))
+    paragraphs.append(home_status.describe(status))
     paragraphs.append(f"Next: {_next_step(status)}")
     shared.report(args, status, "\n\n".join(paragraphs))
 
@@ -46,7 +45,7 @@ def _next_step(status: Record) -> str:
     if waiting := status["facts"]["candidate"]:
         return f"`memory review` settles {shared.count(waiting, 'candidate')}."
     if not status["facts"]["active"]:
-        return "`memory ingest` reads this project's past sessions, and `memory distill` turns them into facts."
+        return "`memory ingest` reads this project's past sessions, and `memory tidy` finds your habits in them."
     return "`memory recall WORDS` searches, `memory view` shows everything, and `memory help` lists more."
 
 
