@@ -79,13 +79,8 @@ def disregarded(text: str) -> list[str]:
 
 def ids(text: str) -> list[str]:
     """Of the facts in a pack, or in anything else made of its lines."""
-    found = []
-    for line in text.split("\n"):
-        if line.startswith(FACT_OPENING):
-            name, _, _ = line.removeprefix(FACT_OPENING).partition(" ")
-            if len(name) == ID_LENGTH and name.isalnum():
-                found.append(name)
-    return found
+    names = [line.partition(" ")[0] for line in f"\n{text}".split(f"\n{FACT_OPENING}")[1:]]
+    return [name for name in names if len(name) == ID_LENGTH and name.isalnum()]
 
 
 def without(text: str, told: set[str]) -> str:
