@@ -79,6 +79,10 @@ class FactIndex:
         found = self._select("WHERE id = ?", [fact_id])
         return found[0] if found else None
 
+    def of_session(self, session: str) -> list[Fact]:
+        """Those that were said or noted in it, in any status."""
+        return self._select("WHERE session = ? ORDER BY created, n", [session])
+
     def with_ids(self, ids: Sequence[str]) -> list[Fact]:
         found = []
         for start in range(0, len(ids), MOST_PARAMETERS):
