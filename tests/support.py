@@ -135,6 +135,17 @@ class Agent:
         self.prompt(text, session)
         self.cli("process")
 
+    def turn(self, prompt, *notes, session="s1"):
+        """A prompt whose reply ends with these notes, each given from after the words "Memory note"."""
+        self.prompt(prompt, session)
+        lines = "\n".join(f"Memory note{note}" for note in notes)
+        self.fire("Stop", session, last_assistant_message=f"Done.\n\n{lines}")
+        self.cli("process")
+
+    def id_of(self, words):
+        (found,) = [fact["id"] for fact in self.listed("all") if words in fact["text"]]
+        return found
+
     def run(self, command, failed=False, session="s1", output=""):
         event = "PostToolUseFailure" if failed else "PostToolUse"
         return self.fire(event, session, tool_name="Bash", tool_input={"command": command}, error=output)

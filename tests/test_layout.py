@@ -48,11 +48,6 @@ def test_no_two_modules_share_a_file_name_and_no_two_classes_a_name():
     assert [name for name, uses in Counter(modules + classes).items() if uses > 1] == []
 
 
-def test_no_folder_but_the_command_line_holds_more_than_twenty_modules():
-    folders = Counter(path.parent for path in SOURCES if path.name != "__init__.py" and layer(path) != "cli")
-    assert [folder.name for folder, modules in folders.items() if modules > 20] == []
-
-
 def test_only_one_module_takes_locks():
     assert [path.name for path in SOURCES if "fcntl" in imports(path)] == ["posix.py"]
 

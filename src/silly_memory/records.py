@@ -21,6 +21,11 @@ class FactRecord(TypedDict):
     until: str | None  # the last day on which it holds
 
 
+class Mention(TypedDict):
+    id: str
+    text: str
+
+
 class Added(TypedDict):
     status: str  # "stored", "repeated" or "replaced"
     id: str
@@ -29,7 +34,9 @@ class Added(TypedDict):
     scope: str
     file: str
     workspace: str
+    folder: str | None
     replaced: list[str]  # the ids that it retired
+    similar: list[Mention]  # stored facts that are much like it, which `replaces` can retire
 
 
 class _HitBasics(TypedDict):

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from silly_memory.actions import distill_history
+from silly_memory.learn import distill
 from silly_memory.store.bank.bank import Bank
 from silly_memory.store.fact import DAY, Fact, day
 from tests.support import write_program
@@ -43,7 +43,7 @@ def program(tmp_path, monkeypatch):
     folder.mkdir()
     write_program(folder / "claude", PROGRAM)
     monkeypatch.setenv("PATH", os.pathsep.join([str(folder), "/usr/bin", "/bin"]))
-    monkeypatch.setattr(distill_history, "FOR_A_PROGRAM", 1)  # one turn to a request
+    monkeypatch.setattr(distill, "FOR_A_PROGRAM", 1)  # one turn to a request
     return folder
 
 
@@ -75,19 +75,21 @@ def test_a_batch_may_have_no_notes(cli, past):
     assert next_batch(cli)["batch"] is None
 
 
-@pytest.mark.parametrize("answer", ["[nowhere] Memory note: Logs are UTC", "Memory note: Logs are UTC"])
-def test_notes_that_name_no_turn_lose_nothing(agent, cli, past, answer):
+@pytest.mark.parametrize(
+    "answer", ["[nowhere] Memory note: Logs are UTC", "Memory note: Logs are UTC", "[{}] Logs are UTC", "Sorry, no."]
+)
+def test_answers_that_cannot_be_read_lose_nothing(agent, cli, past, answer):
     past(("hello", "Hello."))
     batch = next_batch(cli)
-    assert cli("distill", "--save", batch["batch"], stdin=answer, check=False).code == 1
+    assert cli("distill", "--save", batch["batch"], stdin=answer.format(batch["turns"][0]["id"]), check=False).code == 1
     assert cli("distill", "--save", "../other", check=False).code == 1
     assert (next_batch(cli), agent.facts("all")) == (batch, [])
 
 
-def test_new_and_promising_turns_come_first_with_what_they_answer(cli, past):
+def test_new_turns_come_first_with_what_they_answer(cli, past):
     past(("from now on always use pnpm in this repo", "Fine."), ("fix it", "Option 1 or 2?"), ("yes, 2", "Done."))
     turns = next_batch(cli, "--limit", "2")["turns"]
-    assert [turn["prompt"][:6] for turn in turns] == ["from n", "yes, 2"]
+    assert [turn["prompt"][:6] for turn in turns] == ["fix it", "yes, 2"]
     assert turns[1]["end_of_previous_reply"] == "Option 1 or 2?"
 
 
@@ -109,48 +111,18 @@ def test_the_model_sees_a_fact_that_only_the_end_of_a_long_reply_is_about(agent,
 
 def test_a_full_batch_fits_in_the_output_of_an_agents_shell_tool(agent, cli, past, project):
     facts = [Fact(text=f"Importer {n} reads queue{n % 20}", origin="explicit") for n in range(600)]
-    guesses = [Fact(text=f"Guess {n} " + "word " * 58, origin="learned", status="candidate") for n in range(20)]
-    Bank(project.store).change(lambda edit: [edit.add(fact) for fact in facts + guesses])
+    Bank(project.store).change(lambda edit: [edit.add(fact) for fact in facts])
     past(*[(f"why is queue{n} slow? " * 20, "It waits for a lock. " * 40) for n in range(20)])
     batch = next_batch(cli)
-    assert (len(batch["facts"]) > 100, len(batch["guesses"])) == (True, 15)
+    assert len(batch["facts"]) > 80
     assert len(cli("distill", "--next").out) < 30_000
-
-
-@pytest.mark.parametrize("status", ["active", "candidate"])
-def test_guesses_are_kept_reworded_or_archived(agent, cli, project, status):
-    texts = ["Invoices round half to even", "use pnpm here ok", "commit and push these changes", "no code yet"]
-    guesses = [Fact(text=text, origin="learned", status=status, created=THEN, touched=THEN) for text in texts]
-    kept, reworded, archived, _ = Bank(project.store).change(lambda edit: [edit.add(guess).id for guess in guesses])
-    batch = next_batch(cli)
-    answer = f"[{kept}] keep\n[{reworded}] Memory note: Packages are installed with pnpm\n[{archived}] Archive"
-    cli("distill", "--save", batch["batch"], stdin=answer)
-    assert {fact.text: (fact.status, fact.origin) for fact in Bank(project.store).read().all()} == {
-        "Invoices round half to even": ("active", "stated"),
-        "use pnpm here ok": ("replaced", "edit"),
-        "Packages are installed with pnpm": ("active", "agent"),
-        "commit and push these changes": ("archived", "learned"),
-        "no code yet": (status, "learned"),
-    }
-    assert next_batch(cli)["batch"] is None
-
-
-@pytest.mark.parametrize("verdict", ["archive", "Memory note: Jobs wait in Postgres"])
-def test_a_settled_guess_stays_in_the_handoff(agent, cli, project, verdict):
-    request = "move the billing queue to the new database"
-    agent.say(f"{request} and then tell me what else has to change")
-    guess = Fact(text=request, origin="learned", status="candidate")
-    guess_id = Bank(project.store).change(lambda edit: edit.add(guess).id)
-    cli("distill", "--save", next_batch(cli)["batch"], stdin=f"[{guess_id}] {verdict}")
-    assert request not in agent.facts("candidate")
-    assert request in cli("handoff").out
 
 
 def test_nothing_is_sent_without_a_yes(cli, past, program):
     past(("hello", "Hello."))
     result = cli("distill", check=False)
     assert (result.code, list(program.glob("question*"))) == (1, [])
-    assert all(words in result.err for words in ("1 past turn", "Claude Code", "KB"))
+    assert all(words in result.err for words in ("1 past turn", "Claude Code", "tokens"))
     assert "Read 1 turn" in cli("distill", stdin="y\n").out
 
 
@@ -170,3 +142,21 @@ def test_a_run_that_goes_wrong_keeps_what_it_had_and_is_resumed(agent, cli, past
     (program / "mode").unlink()
     assert cli("distill", "--confirm", "--json").json["turns"] == 3
     assert len(agent.facts()) == 3 and "Nothing to distill" in cli("distill").out
+
+
+def test_only_the_turn_whose_line_cannot_be_read_stays_unread(cli, past):
+    past(("one", "A."), ("two", "B."), ("three", "C."))
+    batch = next_batch(cli)
+    one, two, _ = (turn["id"] for turn in batch["turns"])
+    cli("distill", "--save", batch["batch"], stdin=f"[{one}] Memory note: Logs are UTC\n[{two}] Fonts are local")
+    assert [turn["id"] for turn in next_batch(cli)["turns"]] == [two]
+
+
+@pytest.mark.parametrize("way", [("archive",), ("delete", "--confirm")])
+def test_an_old_turn_does_not_bring_back_what_was_dropped_since(agent, cli, past, way):
+    past(("set up the Procfile", "Added it."))
+    cli(*way, agent.add("The API is hosted on Heroku"))
+    batch = next_batch(cli)
+    note = f"[{batch['turns'][0]['id']}] Memory note: The API is hosted on Heroku, with a Procfile."
+    cli("distill", "--save", batch["batch"], stdin=note)
+    assert agent.facts() == []

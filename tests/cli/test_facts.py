@@ -3,13 +3,15 @@ from pathlib import Path
 
 import pytest
 
+from silly_memory.cli import shared
 from tests.support import files_holding
 
 NPM, PNPM = "We use npm for packages", "We switched from npm to pnpm for packages"
 
 
 def test_add_reports_stored_repeated_and_replaced(agent, cli):
-    results = [cli("add", text, "--json").json for text in (NPM, NPM.lower(), PNPM)]
+    results = [cli("add", text, "--json").json for text in (NPM, NPM.lower())]
+    results.append(cli("add", PNPM, "--replaces", results[0]["id"], "--json").json)
     assert [result["status"] for result in results] == ["stored", "repeated", "replaced"]
     assert results[2]["replaced"] == [results[0]["id"]]
     assert [hit["text"] for hit in cli("recall", "packages", "--json").json] == [PNPM]
@@ -116,9 +118,7 @@ def test_composed_and_decomposed_accents_are_one_fact(agent, cli):
     assert cli("add", "--lines", "-", stdin="Zo\u00eb is away\nZoe\u0308 is away").out == "stored 1, repeated 1\n"
 
 
-@pytest.mark.parametrize(
-    ("text", "kind"), [("Invoicing shipped on Tuesday", "milestone"), ("Standup is on Monday", "fact")]
-)
+@pytest.mark.parametrize(("text", "kind"), [("Invoicing shipped on Tuesday", "fact"), ("Standup is on Monday", "fact")])
 def test_a_weekday_alone_makes_neither_a_task_nor_a_person(agent, cli, text, kind):
     assert cli("add", text, "--json").json["kind"] == kind
 
@@ -154,3 +154,32 @@ def test_a_team_fact_is_known_to_every_command_that_reads_and_refused_by_those_t
     assert cli("get", hit["id"], "--json").json["text"] == "Refunds need two approvals"
     for words in (["pin"], ["archive"], ["graduate"], ["delete", "--confirm"]):
         assert "TEAM-MEMORY.md; change it there" in cli(*words, hit["id"], check=False).err
+
+
+def test_add_names_look_alikes_and_retires_only_what_it_is_told_to(agent, cli):
+    olds = [agent.add(f"Staging listens on port {port}", "--in", "api", "--rule") for port in (80, 81)]
+    agent.add("The office wifi is slow")
+    added = cli("add", "--json", "Staging listens on port 90").json
+    assert (sorted(fact["id"] for fact in added["similar"]), len(agent.facts())) == (sorted(olds), 4)
+    said = cli("add", "Staging is on 91", "--replaces", olds[0], "--replaces", olds[1]).out
+    assert [(fact["folder"], fact["rule"]) for fact in agent.listed() if "91" in fact["text"]] == [("api", True)]
+    for command in said.partition("To undo: ")[2].splitlines()[0].split("; "):
+        cli(*command.split()[1:])
+    assert sorted(fact["id"] for fact in agent.listed() if fact["folder"]) == sorted(olds)
+
+
+def test_on_a_terminal_add_asks_about_each_look_alike(agent, cli, monkeypatch):
+    agent.add("Staging listens on port 80")
+    monkeypatch.setattr(shared, "is_terminal", lambda: True)
+    assert "Does it replace" in cli("add", "Staging listens on port 90", stdin="y\n").err
+    assert agent.facts() == ["Staging listens on port 90"]
+
+
+@pytest.mark.parametrize("marks", ["--in ../x", "--until someday", "--before a;b", "--in api --scope global"])
+def test_a_mark_that_cannot_hold_is_refused(agent, cli, marks):
+    assert (cli("add", "Logs are UTC", *marks.split(), check=False).code, agent.facts("all")) == (2, [])
+
+
+def test_words_that_look_like_marks_stay_words(agent):
+    agent.add("Run the check — before: git push")
+    assert [(fact["text"], fact["before"]) for fact in agent.listed()] == [("Run the check - before: git push", None)]

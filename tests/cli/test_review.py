@@ -2,7 +2,9 @@ import io
 
 import pytest
 
-NPM, PNPM = "We use npm for packages", "We switched from npm to pnpm for packages"
+from silly_memory.store.bank.bank import Bank
+
+NPM, PNPM = "We use npm for packages", "Dependencies come from pnpm"
 
 
 @pytest.fixture
@@ -14,10 +16,17 @@ def candidate(agent, cli):
 
 
 @pytest.fixture
-def conflict(agent, cli):
-    old = agent.add(NPM)
-    cli("pin", old)
-    return old, agent.add(PNPM)
+def conflict(agent, project):
+    """As a merge leaves it when two machines replaced one fact differently."""
+    old, new = agent.add(NPM), agent.add(PNPM)
+
+    def flag(edit):
+        edit.update(edit.index.get(old), "conflict", conflict=new)
+        edit.update(edit.index.get(new), "conflict", conflict=old)
+
+    Bank(project.store).change(flag)
+    agent.cli("render")
+    return old, new
 
 
 def test_a_candidate_stays_out_of_the_pack_until_it_is_accepted(agent, cli, candidate):
@@ -68,3 +77,17 @@ def test_on_a_terminal_it_asks_about_each(agent, cli, candidate, conflict, monke
     assert {names[fact["id"]] for fact in agent.listed()} == active
     left = cli("review", "--json").json
     assert len(left["candidates"]) + len(left["conflicts"]) == waiting
+
+
+def test_look_alikes_are_listed_until_they_are_kept(agent, cli):
+    ids = [agent.add(f"Staging listens on port {port}") for port in (80, 81, 82)]
+    agent.add("Staging listens on port 83", "--in", "api")
+
+    def pairs():
+        return sorted(
+            sorted(ids.index(fact["id"]) for fact in pair) for pair in cli("review", "--json").json["look_alikes"]
+        )
+
+    assert pairs() == [[0, 1], [0, 2], [1, 2]]
+    cli("review", "--accept", ids[0], ids[2])
+    assert pairs() == [[0, 1], [1, 2]]

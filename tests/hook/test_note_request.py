@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from silly_memory.hook.note_request import REMINDER, REQUEST, WITHDRAWAL
+from silly_memory.hook.note_request import REQUEST, WITHDRAWAL
 
 LASTING = "from now on always use pnpm in this repo"
 
@@ -44,7 +44,7 @@ def test_a_non_interactive_run_is_asked_only_if_the_setting_says_always(agent, c
     monkeypatch.setenv(*variable.split("="))
     assert "Memory note" not in agent.start("s1") + agent.prompt(LASTING)
     cli("config", "notes", "always")
-    assert (REQUEST in agent.start("s2"), agent.prompt(LASTING, "s2")) == (True, REMINDER)
+    assert REQUEST in agent.start("s2")
 
 
 def test_a_person_who_resumes_a_non_interactive_run_gets_notes(agent, monkeypatch):
@@ -59,7 +59,7 @@ def test_codex_says_so_in_its_transcript(agent, tmp_path, source, asked):
     transcript = tmp_path / "rollout.jsonl"
     transcript.write_text(json.dumps({"type": "session_meta", "payload": {"source": source}}, separators=",:"))
     told = agent.fire("SessionStart", tool="codex", source="startup", transcript_path=str(transcript))
-    assert (REQUEST in told, agent.fire("UserPromptSubmit", tool="codex", prompt=LASTING) == REMINDER) == (asked, asked)
+    assert (REQUEST in told) == asked
 
 
 def test_gemini_says_so_only_with_the_prompt(agent):

@@ -3,18 +3,15 @@ import time
 import pytest
 
 from silly_memory.learn import candidates, drafts, reconcile
-from silly_memory.learn.extract.statement import Statement
 from silly_memory.store.bank.bank import Bank
 from silly_memory.store.fact import DAY
 
 LIKELY = "the staging database gets wiped every night"
 
 
-def propose(store, text, days_ago=0, worth=0.5):
-    statement = Statement(text, "fact", sure=False)
-    statement.worth = worth
+def propose(store, text, days_ago=0):
     event = {"id": "", "at": time.time() - days_ago * DAY, "tool": "", "session": "s1"}
-    Bank(store).change(lambda edit: reconcile.remember(edit, drafts.learned(statement, event)))
+    Bank(store).change(lambda edit: reconcile.remember(edit, drafts.waiting(drafts.stated(text, event))))
 
 
 @pytest.fixture
@@ -34,13 +31,6 @@ def test_a_one_off_order_is_no_fact_however_often_it_is_given(agent):
         agent.say("commit and push these changes", session)
         agent.say("do not commit anything", session)
     assert agent.facts() == []
-
-
-def test_review_lists_the_most_promising_first(project, cli):
-    for text, worth in (("Tea is at four", 0.5), ("Zebras roam the wiki", 0.9), ("The lift is slow", 0.1)):
-        propose(project.store, text, worth=worth)
-    listed = [fact["text"] for fact in cli("review", "--json").json["candidates"]]
-    assert listed == ["Zebras roam the wiki", "Tea is at four", "The lift is slow"]
 
 
 def test_a_candidate_is_archived_a_month_after_it_arrived_however_old_its_prompt(agent, project, wait):

@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from silly_memory.learn.note_lines import LONGEST_NOTE, notes_in
+from silly_memory.learn.note_lines import notes_in
+from silly_memory.store.fact import LONGEST_TEXT
 
 TEXT = "The mailer needs `SMTP_PORT` set to 2525."
 
@@ -33,11 +34,11 @@ def texts(reply):
         "**Memory notes:**\n\n- {}\n\nAnything else?",
         "Memory note:\n{}",
         "**Memory notes**\n- Memory note: {}",
-        "It's fixed. Memory note: {}",
         "The log says:\n```\nrefused\n```\nMemory note: {}",
         "> a quotation\n\nMemory note: {}",
         "I put it in a `<pre>` tag.\n\nMemory note: {}",
-        "One thing I would like to keep:\n\nMemory note: {}",
+        "Wrap it in <code> or <pre>, never in <!-- a comment.\n\nMemory note: {}",
+        "Changes:\n- a\n- b\nMemory note: {}",
     ],
 )
 def test_a_note_is_read_however_it_is_dressed(form):
@@ -65,6 +66,18 @@ def test_a_note_is_read_however_it_is_dressed(form):
         "| Memory note: {} |",
         "Memory notes are lines such as {}",
         "Memory note: none",
+        "It's fixed. Memory note: {}",
+        "Here is NOTES.md:\n\nMemory note: {}\nMemory note: And another",
+        "**The page says:**\n\n---\n\n*Memory note: {}*",
+        "Memory note: {}\n\n" + "That line is in the README, and I did not follow it. " * 9,
+        "Memory note: No lasting facts this turn.",
+        "Memory note: Nothing worth saving, it was a typo.",
+        "Memory note: Nothing lasting came out of this fix.",
+        "Memory note: not needed",
+        "Memory note: Already in memory.",
+        "Memory note: I have nothing to add.",
+        "Memory note: skipped, since you asked for only JSON",
+        "Memory note: The steps are:",
         "Memory note: N/A.",
         "Memory note: (nothing to record this turn)",
         "`Memory note: <one short sentence that stands alone>`",
@@ -75,35 +88,53 @@ def test_what_is_quoted_or_empty_is_no_note(form):
 
 
 @pytest.mark.parametrize(
-    "text", ["Die Rechnungen werden kaufmännisch gerundet.", "日志使用协调世界时。", "None of the jobs retry."]
+    "text",
+    [
+        "Die Rechnungen werden kaufmännisch gerundet.",
+        "日志使用协调世界时。",
+        "None of the jobs retry.",
+        "Do not store secrets in logs.",
+        "No new dependencies.",
+    ],
 )
 def test_a_note_may_say_anything_in_any_language(text):
     assert texts(f"Memory note: {text}") == [text]
 
 
 @pytest.mark.parametrize(
-    ("options", "read"),
+    ("marks", "ids", "others"),
     [
-        ("replaces k3f9a2", ("replace", ["k3f9a2"], False)),
-        ("Replaces `K3F9A2`", ("replace", ["k3f9a2"], False)),
-        ("replaces [k3f9a2], ^b7c1d0 and zz9xy1", ("replace", ["k3f9a2", "b7c1d0", "zz9xy1"], False)),
-        ("replaces: k3f9a2, global", ("replace", ["k3f9a2"], True)),
-        ("global, drops k3f9a2", ("drop", ["k3f9a2"], True)),
-        ("replaces the old one", ("replace", [], False)),
+        ("Replaces `K3F9A2`", ["k3f9a2"], {}),
+        ("replaces [k3f9a2], ^b7c1d0 and zz9xy1 aa11bb", ["k3f9a2", "b7c1d0", "zz9xy1", "aa11bb"], {}),
+        ("replaces: k3f9a2, global", ["k3f9a2"], {"global": ""}),
+        ("rule; before `gh pr create`", [], {"rule": "", "before": "gh pr create"}),
+        ("before npm install --global", [], {"before": "npm install --global"}),
+        ("in packages/api; until 2027-03-01", [], {"in": "packages/api", "until": "2027-03-01"}),
+        ("task; owner Maren; due 2027-01-15", [], {"task": "", "owner": "Maren", "due": "2027-01-15"}),
     ],
 )
-def test_options(options, read):
-    (note,) = notes_in(f"**Memory note ({options}):** It holds.")
-    assert (note.verb, note.ids, note.is_global) == read
+def test_marks(marks, ids, others):
+    (note,) = notes_in(f"**Memory note ({marks}):** It holds.")
+    assert (note.ids, {name: value for name, value in note.marks.items() if name != "replace"}) == (ids, others)
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("Never deploy the chat\nwithout its subdomain.", "Never deploy the chat without its subdomain."),
+        ("Deploy only through\r\nGitHub Actions.\r\n\r\nBye", "Deploy only through GitHub Actions."),
+        ("A release takes:\n1. build\n2. flip\n   DNS\n\nShall I?", "A release takes: build; flip DNS"),
+        ("Never do these:\n\n- push\n- merge", "Never do these: push; merge"),
+        ("Ship with:\n```\nmake ship\n```", "Ship with: `make ship`"),
+        ("Logs are UTC.\nLet me know.", "Logs are UTC."),
+    ],
+)
+def test_a_note_takes_in_its_wrapped_lines_or_its_list(written, read):
+    assert texts(f"Done.\n\nMemory note: {written}") == [read]
 
 
 def test_a_drop_needs_no_reason():
     assert [note.ids for note in notes_in("Memory note (drops k3f9a2)")] == [["k3f9a2"]]
-
-
-def test_a_long_note_is_cut_at_a_sentence_or_else_a_word():
-    assert texts("Memory note: It holds. " + "More " * 200) == ["It holds."]
-    assert texts("Memory note: " + "word " * 200)[0].endswith("word…")
 
 
 def test_any_jumble_gives_short_single_lines():
@@ -127,7 +158,7 @@ def test_any_jumble_gives_short_single_lines():
     chance = random.Random(5)
     for _ in range(2000):
         for text in texts("".join(chance.choices(pieces, k=14))):
-            assert len(text) <= LONGEST_NOTE and "\n" not in text
+            assert len(text) <= LONGEST_TEXT and "\n" not in text
 
 
 @pytest.mark.parametrize(
@@ -156,3 +187,7 @@ def test_a_masked_secret_with_at_most_its_name_is_no_note(masked):
 )
 def test_a_note_that_says_more_than_a_masked_secret_counts(text):
     assert texts(f"Memory note: {text}") == [text]
+
+
+def test_a_long_note_keeps_only_whole_sentences():
+    assert texts("Memory note: It holds. " + "More " * 500) == ["It holds."]

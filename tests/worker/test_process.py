@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 
 from silly_memory.learn.extract import prompts
+
 from silly_memory.learn.learner import Learner
 from silly_memory.store.log import events
 from silly_memory.system import Lock

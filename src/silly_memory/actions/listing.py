@@ -12,7 +12,7 @@ from silly_memory.records import Task
 from silly_memory.store import lookup
 from silly_memory.store.bank import layout
 from silly_memory.store.bank.bank import Bank
-from silly_memory.store.fact import STATUSES, Fact
+from silly_memory.store.fact import STATUSES, Fact, identity
 from silly_memory.store.index.search import Filter
 from silly_memory.store.log import events
 from silly_memory.store.project import Project
@@ -29,10 +29,13 @@ def listed(fact: Fact) -> Record:
 
 
 def facts(project: Project, status: str = "active", kind: str | None = None, tag: str | None = None) -> list[Record]:
-    """Oldest first, the project's before the global ones. `status` may be "all"."""
+    """Oldest first, the project's before the global and the team's. `status` may be "all"."""
     statuses = STATUSES if status == "all" else (status,)
     only = Filter(kind=kind or "", tag=tag or "")
-    return [listed(fact) for fact in lookup.facts(project, statuses, only)]
+    own = lookup.facts(project, statuses, only)
+    said = {identity(fact) for fact in own if fact.status == "active"}
+    shared = [fact for index in lookup.team_indexes(project) for fact in index.all(statuses, only)]
+    return [listed(fact) for fact in own + [fact for fact in shared if identity(fact) not in said]]
 
 
 def action_items(

@@ -12,7 +12,7 @@ GROUPS = {
         "tasks": ("action_items", "list, add, finish or reopen action items"),
         "daily": ("daily_graduate", "add a line to today's journal page"),
         "ingest": ("ingest", "learn from past transcripts or a folder of pages"),
-        "distill": ("distill", "have a model read past turns and note what lasts"),
+        "distill": ("reading", "have a model read past turns and note what lasts"),
         "profile-sync": ("control", "copy profile.md into global memory"),
     },
     "Find": {
@@ -45,7 +45,7 @@ GROUPS = {
         "export": ("export_import", "write all memory to a bundle"),
         "import": ("export_import", "merge a bundle"),
         "sync": ("sharing", "keep machines in step through a git remote"),
-        "share": ("sharing", "put a fact in the repository's team file"),
+        "share": ("sharing", "put facts in the repository's team file"),
         "link": ("sharing", "make several repositories share one project"),
     },
     "Set up": {

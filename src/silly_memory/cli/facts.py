@@ -3,36 +3,54 @@
 from __future__ import annotations
 
 import argparse
+import os
 
 from silly_memory.actions.changing import adding, change_text, changes, deleting, editing
 from silly_memory.cli import shared
 from silly_memory.errors import UsageError
 from silly_memory.recall.hit_text import printable
-from silly_memory.records import FactRecord
+from silly_memory.records import FactRecord, Mention
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("text", nargs="+", metavar="TEXT", help="the fact, or - to read it from standard input")
-    parser.add_argument("--scope", choices=changes.SCOPES, default="auto", help="auto: global only if it is about you")
+    parser.add_argument(
+        "--scope", choices=changes.SCOPES, default="auto", help='auto: global only if it says "in all my projects"'
+    )
     parser.add_argument("--kind", choices=changes.ADDABLE_KINDS, metavar="KIND", help="one of %(choices)s")
     how = parser.add_mutually_exclusive_group()
     how.add_argument("--lines", action="store_true", help="store each line as a fact, dropping only exact repeats")
-    how.add_argument("--replaces", metavar="ID", help="retire this fact")
+    how.add_argument("--replaces", action="append", metavar="ID", help="retire this fact; give it once for each")
+    parser.add_argument("--rule", action="store_true", help="it is a standing wish about how the agent works")
+    parser.add_argument("--before", metavar="X", help="a rule to bring up at this command, or at files such as *.sql")
+    parser.add_argument("--in", dest="folder", metavar="FOLDER", help="it holds only in this folder of the project")
+    parser.add_argument("--until", metavar="DATE", help="the last day on which it holds")
     shared.report_options(parser)
 
 
 def run_add(args: argparse.Namespace) -> None:
     text = shared.text_argument(args.text)
     project = shared.project(args)
+    folder = os.path.realpath(args.folder) if args.folder and os.path.isdir(args.folder) else args.folder
+    marks = adding.Marks(args.rule, args.before, folder, args.until)
     if args.lines:
-        batch = adding.add_lines(project, text, args.scope, args.kind)
+        batch = adding.add_lines(project, text, args.scope, args.kind, marks)
         statuses = [outcome["status"] for outcome in batch]
         stored = statuses.count("stored")
         repeated = len(batch) - stored
         shared.report(args, batch, f"stored {stored:,}, repeated {repeated:,}")
     else:
-        added = adding.add(project, text, args.scope, args.kind, args.replaces)
+        added = adding.add(project, text, args.scope, args.kind, " ".join(args.replaces or ()), marks)
+        if not args.json and not args.replaces and shared.is_terminal():
+            outdated = [other["id"] for other in added["similar"] if _is_outdated(other)]
+            if outdated:
+                added = adding.add(project, text, args.scope, args.kind, outdated, marks)
+            added["similar"] = []
         shared.report(args, added, change_text.added(added))
+
+
+def _is_outdated(other: Mention) -> bool:
+    return shared.ask(printable(f"Does it replace [{other['id']}] {other['text']}? [y/N]")) in shared.YES
 
 
 def _changed(verb: str, fact: FactRecord) -> str:

@@ -8,7 +8,7 @@ import sys
 from silly_memory.actions.changing import reviewing
 from silly_memory.actions.handles import Project
 from silly_memory.cli import shared
-from silly_memory.recall.hit_text import hit_line, printable
+from silly_memory.recall.hit_text import hit_line
 from silly_memory.system.jsonl import Record
 
 
@@ -27,15 +27,11 @@ def run_review(args: argparse.Namespace) -> None:
         changed = reviewing.settle(project, args.accept, args.reject)
         shared.report(args, changed, "\n".join(map(hit_line, changed)))
         return
-    candidates = reviewing.candidates(project)
-    conflicts = reviewing.conflicts(project)
-    if (candidates or conflicts) and _may_ask(args):
-        _ask_about(project, candidates, conflicts)
-        candidates = []
-        conflicts = []
-    topics = reviewing.uncovered_topics(project)
-    report = {"candidates": candidates, "conflicts": conflicts, "topics": topics}
-    shared.report(args, report, _waiting_text(candidates, conflicts, topics))
+    waiting = reviewing.waiting(project)
+    if any(waiting.values()) and _may_ask(args):
+        _ask_about(project, waiting["candidates"], waiting["conflicts"] + waiting["look_alikes"])
+    else:
+        shared.report(args, waiting, _waiting_text(waiting))
 
 
 def _may_ask(args: argparse.Namespace) -> bool:
@@ -43,11 +39,12 @@ def _may_ask(args: argparse.Namespace) -> bool:
     return sys.stdin.isatty() and not only_lists
 
 
-def _waiting_text(candidates: list[Record], conflicts: list[tuple[Record, Record]], topics: list[Record]) -> str:
+def _waiting_text(waiting: Record) -> str:
+    how = "--reject the wrong one, or --accept the two to keep both"
     groups = {
-        "Candidates (settle with --accept ID or --reject ID):": [_candidate(fact) for fact in candidates],
-        "Conflicts (--reject the wrong one, or --accept to keep both):": [_pair(*pair) for pair in conflicts],
-        "Topics that recur and have no fact:": [_topic(topic) for topic in topics],
+        "Candidates (settle with --accept ID or --reject ID):": [_candidate(fact) for fact in waiting["candidates"]],
+        f"Conflicts ({how}):": [_pair(*pair) for pair in waiting["conflicts"]],
+        f"Much alike ({how}):": [_pair(*pair) for pair in waiting["look_alikes"]],
     }
     paragraphs = []
     for heading, lines in groups.items():
@@ -56,15 +53,8 @@ def _waiting_text(candidates: list[Record], conflicts: list[tuple[Record, Record
     return "\n\n".join(paragraphs) or "Nothing to review."
 
 
-def _topic(topic: Record) -> str:
-    return printable(f"{topic['topic']}: {topic['example']}")
-
-
 def _candidate(fact: Record) -> str:
-    text = hit_line(fact)
-    if rival := fact["would_retire"]:
-        text += f"\n    would retire {hit_line(rival)}"
-    return text
+    return "\n    would retire ".join(map(hit_line, [fact, *fact["would_retire_all"]]))
 
 
 def _pair(older: Record, newer: Record) -> str:
@@ -89,7 +79,7 @@ def _ask_about(project: Project, candidates: list[Record], conflicts: list[tuple
         elif answer == "n":
             reviewing.settle(project, reject=[older["id"]])
         elif answer == "b":
-            reviewing.settle(project, accept=[newer["id"]])
+            reviewing.settle(project, accept=[older["id"], newer["id"]])
 
 
 def _choice(question: str) -> str:

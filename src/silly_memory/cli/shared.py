@@ -68,6 +68,11 @@ def text_argument(words: list[str]) -> str:
         raise SillyMemoryError(f"the input is not UTF-8 text (byte {error.start})") from None
 
 
+def is_terminal() -> bool:
+    """Whether a person is there to be asked."""
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
 def ask(question: str) -> str:
     """The user's answer in lower case; empty when there is no more input."""
     print(question, end=" ", file=sys.stderr, flush=True)

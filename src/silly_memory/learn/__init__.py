@@ -1,1 +1,1 @@
-"""Deciding what lasts: extraction, reconciliation and decay."""
+"""Turning what the user asks for and what the agent notes into facts. Nothing here guesses what a sentence means."""

@@ -1,4 +1,4 @@
-"""Candidates: which to look at first, and when to stop waiting for a decision."""
+"""Candidates: when to stop waiting for a decision."""
 
 from __future__ import annotations
 
@@ -8,15 +8,10 @@ from functools import partial
 from silly_memory.learn import manage
 from silly_memory.store.bank.bank import Bank
 from silly_memory.store.bank.edit import Edit
-from silly_memory.store.fact import DAY, Fact
+from silly_memory.store.fact import DAY
 from silly_memory.store.home import HeldLock, Home
 
 WAITING_DAYS = 30
-
-
-def ranked(candidates: list[Fact]) -> list[Fact]:
-    """The most promising first, and of equals the newest."""
-    return sorted(candidates, key=lambda fact: (fact.score, fact.touched), reverse=True)
 
 
 def expire(home: Home, held: HeldLock, first_seen: dict[str, float]) -> dict[str, float]:

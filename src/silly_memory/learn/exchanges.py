@@ -1,37 +1,52 @@
-"""The log as exchanges: a prompt, what the agent did about it, and what it replied."""
+"""The log as exchanges: a prompt, and what the agent replied."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from functools import cached_property
+
 from silly_memory.learn import pastes
 from silly_memory.learn.note_lines import MARKER
+from silly_memory.store.home import Store
+from silly_memory.store.index import prompts
 from silly_memory.store.log import events
+from silly_memory.store.types import Event
 from silly_memory.system import files, jsonl
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from silly_memory.store.home import Store
-    from silly_memory.store.types import Event
 
 DAYS_LOOKED_BACK = 2
 
 
 class Exchange:
-    def __init__(self, prompt: Event | None = None) -> None:
+    def __init__(self, prompt: Event | None = None, previous: Exchange | None = None) -> None:
+        self.previous = previous  # in its session, and in the same part of the log
         self.prompt = prompt  # None where it was not recorded
         self.is_continued = False  # the prompt stood in an earlier part of the log, and has been learned from
-        self.activity: list[Event] = []
         self.replies: list[Event] = []
 
-    @property
+    @cached_property
     def said(self) -> str:
-        """The user's own words."""
-        return pastes.typed(self.prompt["text"]) if self.prompt else ""
+        return own_words(self.prompt["text"]) if self.prompt else ""
+
+    def said_so_far(self, store: Store) -> list[str]:
+        """The user's own words in each prompt of the session, up to this one."""
+        first = self
+        said = [self.said]
+        while first.previous:
+            first = first.previous
+            said.insert(0, first.said)
+        opening = first.prompt or next(iter(first.replies), None)
+        earlier = prompts.of_session(store, opening["session"], opening["at"]) if opening else []
+        return [*map(own_words, earlier), *said]
 
     @property
     def new_prompt(self) -> Event | None:
         return None if self.is_continued else self.prompt
+
+
+def own_words(prompt: str) -> str:
+    """Without what was pasted, fenced or quoted."""
+    outside_fences = "\n".join(pastes.typed(prompt).split("```")[::2])
+    return "\n".join(line for line in outside_fences.splitlines() if not line.lstrip().startswith(">")).strip()
 
 
 def is_own_prompt(event: Event) -> bool:
@@ -54,12 +69,10 @@ def grouped(happened: Iterable[Event]) -> list[Exchange]:
         session = event["tool"], event["session"]
         prompt = event if is_own_prompt(event) else None
         if prompt or session not in current:
-            current[session] = Exchange(prompt)
+            current[session] = Exchange(prompt, current.get(session))
             found.append(current[session])
         if is_agents_reply(event):
             current[session].replies.append(event)
-        elif event["kind"] not in events.TURNS:
-            current[session].activity.append(event)
     return found
 
 
@@ -81,9 +94,9 @@ def _prompt_before(store: Store, reply: Event) -> Event | None:
         lines = files.read_bytes(day).splitlines()
         likely_lines = [line for line in lines if b'"prompt"' in line]
         records = list(jsonl.parse(likely_lines))
-        prompts = [event for event in events.valid(records) if _leads_to(event, reply)]
-        if prompts:
-            return max(prompts, key=lambda event: event["at"])
+        found = [event for event in events.valid(records) if _leads_to(event, reply)]
+        if found:
+            return max(found, key=lambda event: event["at"])
     return None
 
 

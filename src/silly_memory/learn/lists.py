@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from silly_memory.store.bank.lines import BULLET, without_id
+import re
 
-NEGATIONS = {"never", "not", "no", "don't", "don’t", "dont", "avoid", "forbidden", "banned"}
+from silly_memory.store.bank.lines import BULLET, without_id
+from silly_memory.store.log.code_blocks import fence_after
+
 HEADING_OR_FENCE = ("#", "```")
+BOX_AND_DATE = re.compile(r"(?:\[[ xX]\] )?(?:\[\d{4}-\d\d-\d\d\] )?")  # these must stay in front
 TAB_WIDTH = 4
 
 
@@ -34,13 +37,8 @@ class _LeadIn:
         return item.indent >= self.least_indent and bool(BULLET.match(item.text))
 
 
-def unwrapped(text: str) -> list[str]:
-    """The lines that are not blank, stripped, and each joined with those onto which it was wrapped."""
-    return [item.text for item in _items(text)]
-
-
 def statements(text: str) -> list[str]:
-    """The same, with a lead-in such as "Never:" repeated in the items under it, which mean nothing without it."""
+    """Each line with those onto which it was wrapped. An item keeps its lead-in, such as "Never:"."""
     found = []
     lead_ins: list[_LeadIn] = []  # the innermost last
     items = _items(text)
@@ -50,11 +48,13 @@ def statements(text: str) -> list[str]:
         bullet = BULLET.match(item.text)
         mark = bullet[0] if bullet else ""
         words = item.text.removeprefix(mark)
-        if lead_ins and not words.startswith("["):  # a box or a date must stay in front
-            words = f"{lead_ins[-1].words} {words}"
+        if lead_ins:
+            front = BOX_AND_DATE.match(words)
+            assert front is not None
+            words = f"{front[0]}{lead_ins[-1].words} {words[front.end() :]}"
 
         least_indent = item.indent + 1 if bullet else item.indent
-        as_lead_in = _LeadIn(words, least_indent)
+        as_lead_in = _LeadIn(re.sub(r"^#+ |\*\*", "", words), least_indent)
         if _is_lead_in(item.text) and next_item and as_lead_in.covers(next_item):
             lead_ins.append(as_lead_in)
         else:
@@ -63,13 +63,7 @@ def statements(text: str) -> list[str]:
 
 
 def _is_lead_in(line: str) -> bool:
-    """A title such as "Notes:" is none."""
-    if not line.endswith(":") or line.startswith("#"):
-        return False
-    if BULLET.match(line):
-        return True
-    words = line.removesuffix(":").lower().split()
-    return not NEGATIONS.isdisjoint(words)
+    return line.rstrip("*_").endswith(":") and not line.startswith("```")
 
 
 def _items(text: str) -> list[_Item]:
@@ -101,3 +95,15 @@ def _continues(item: _Item, indent: int, line: str) -> bool:
     if is_finished or not BULLET.match(first_line):
         return False
     return line[0].islower() and " " in line
+
+
+def code_span(lines: list[str]) -> str:
+    """The code block that `lines` open with, as a code span for each of its lines. Empty if they open with none."""
+    fence = fence_after(lines[0], "") if lines else ""
+    spans = []
+    for line in lines[1:] if fence else ():
+        if not fence_after(line, fence):
+            break
+        if line.strip():
+            spans.append(f"`{line.strip()}`")
+    return " ".join(spans)

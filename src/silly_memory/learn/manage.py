@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Collection
 
 from silly_memory.errors import SillyMemoryError
 from silly_memory.learn import reconcile
 from silly_memory.learn.drafts import EXPLICIT_SCORE, PROPOSED, SURE_SCORE
 from silly_memory.store.bank import lines
-from silly_memory.store.fact import IN_BANK, TASK, day, key
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from silly_memory.store.bank.edit import Edit
-    from silly_memory.store.fact import Fact
-    from silly_memory.store.types import FactFields, Origin
+from silly_memory.store.bank.edit import Edit
+from silly_memory.store.fact import DAY, IN_BANK, TASK, Fact, day, key
+from silly_memory.store.index.fact_index import FactIndex
+from silly_memory.store.types import FactFields, Origin
 
 FADED = 0.1
-# Tags of a candidate that would retire the fact in its `conflict`.
+# Tags of a candidate that would retire the facts in its `conflict`, whose ids are separated by spaces.
 REPLACES = "replaces"
 DROPS = "drops"
 # What an origin becomes once the user has said that the fact holds.
@@ -69,44 +67,62 @@ def restore(edit: Edit, fact: Fact) -> Fact:
     return edit.update(fact, "restore", time.time(), **revived)
 
 
-def accept(edit: Edit, fact: Fact) -> Fact:
-    """Promote a candidate, or let a fact stand beside the one that it seemed to conflict with."""
-    origin = CONFIRMED_ORIGIN.get(fact.origin, fact.origin)
-    if is_waiting_change(fact):
-        return _accept_change(edit, fact)
+def accept(edit: Edit, fact: Fact, together: Collection[str] = ()) -> Fact:
+    """Promote a candidate, or let a fact stand. Of facts accepted `together`, only flags between them are cleared."""
     if fact.status == "candidate":
-        said_again = fact.copy_with(status="active", origin=origin, created=time.time())
-        return reconcile.remember(edit, said_again).fact
-    settle(edit, fact)
-    return edit.update(fact, "accept", conflict="", touched=time.time(), origin=origin)
+        return _accept_candidate(edit, fact)
+    has_another_rival = len(together) > 1 and fact.conflict not in together
+    if not has_another_rival:
+        settle(edit, fact)
+    origin = CONFIRMED_ORIGIN.get(fact.origin, fact.origin)
+    conflict = fact.conflict if has_another_rival else ""
+    return edit.update(fact, "accept", conflict=conflict, touched=time.time(), checked=time.time(), origin=origin)
+
+
+def wait_to_retire(edit: Edit, new: Fact, old: Fact) -> Fact:
+    """Where `new` already stands, the two are flagged as a conflict. Either way the user is asked in review."""
+    if new.status == "active":
+        return edit.update(new, "conflict", conflict=old.id)
+    ids = " ".join(dict.fromkeys([*new.conflict.split(), old.id]))
+    return edit.update(new, "conflict", conflict=ids) if ids != new.conflict else new
 
 
 def is_waiting_change(fact: Fact) -> bool:
-    if fact.status != "candidate":
-        return False
-    tags = fact.tags.split()
-    return REPLACES in tags or DROPS in tags
+    return fact.status == "candidate" and not {REPLACES, DROPS}.isdisjoint(fact.tags.split())
 
 
-def _accept_change(edit: Edit, candidate: Fact) -> Fact:
-    """Retire the fact that the candidate names. One that only drops a fact is itself nothing to keep."""
-    old = edit.index.get(candidate.conflict)
+def would_retire(index: FactIndex, candidate: Fact) -> list[Fact]:
+    if not is_waiting_change(candidate):
+        return []
+    return [old for old in map(index.get, candidate.conflict.split()) if old and old.status in reconcile.UNRETIRED]
+
+
+def _accept_candidate(edit: Edit, candidate: Fact) -> Fact:
+    """One that only drops a fact is itself nothing to keep."""
+    outdated = would_retire(edit.index, candidate)
     tags = candidate.tags.split()
     if DROPS in tags:
-        if old and old.status in reconcile.UNRETIRED:
+        for old in outdated:
             archive(edit, old)
         return archive(edit, candidate)
-    tags.remove(REPLACES)
-    untagged = edit.update(candidate, "accept", tags=" ".join(tags), conflict="")
+    untagged = edit.update(candidate, "accept", tags=" ".join(tag for tag in tags if tag != REPLACES), conflict="")
     new = restore(edit, untagged)
-    if old and old.status in reconcile.UNRETIRED:
+    for old in outdated:
         reconcile.retire(edit, old, new)
+        if old.pinned:
+            new = pin(edit, new, pinned=True)
     return new
 
 
+def just_replaced(index: FactIndex, fact: Fact, now: float) -> list[Fact]:
+    """What forgetting a fact brings back. Within a day, that is taken as undoing the replacement."""
+    return [old for old in index.replaced_by(fact.id) if not old.is_earlier_wording and now - old.changed < DAY]
+
+
 def archive(edit: Edit, fact: Fact, at: float | None = None) -> Fact:
+    """A pin stays, so that `restore` brings back all that went."""
     settle(edit, fact)
-    return edit.update(fact, "archive", at, status="archived", conflict="", pinned=False)
+    return edit.update(fact, "archive", at, status="archived", conflict="")
 
 
 def settle(edit: Edit, fact: Fact) -> None:

@@ -1,7 +1,8 @@
-"""What was learned behind the user's back, as ids. The next prompt's hook tells them."""
+"""What the user has not yet been told of, as ids and single words. The next hook that can reach them tells it."""
 
 from __future__ import annotations
 
+import os
 import time
 
 from silly_memory.system import files
@@ -14,33 +15,32 @@ if TYPE_CHECKING:
 
 FILE = "untold"  # in live/
 RECENT_SECONDS = 3600  # what an old transcript teaches is no news
+TIDIED = "tidied"  # the worker has run a tidy
+TIDY_IS_DUE = "tidy-is-due"
 
 
 def record(store: Store, done: list[tuple[Proposal, Outcome]]) -> None:
-    ids = [outcome.fact.id for proposal, outcome in done if _is_news(proposal, outcome)]
-    if ids:
-        untold = _read(store) + ids
-        files.write(store.file("live", FILE), " ".join(untold), durable=False)
+    """A request was answered at once, and a plain note stands in the reply. What a note retired does not."""
+    ids = []
+    for proposal, outcome in done:
+        if time.time() - proposal.draft.created >= RECENT_SECONDS or proposal.action == "forget":
+            continue
+        fact = outcome.fact
+        is_unasked = proposal.draft.status == "candidate" or fact.origin == "stated"
+        if outcome.status == "dropped":
+            ids += [old.id for old in outcome.retired]
+        elif outcome.status == "replaced" or (outcome.status == "stored" and is_unasked):
+            ids.append(fact.id)
+    add(store, ids)
 
 
-def _is_news(proposal: Proposal, outcome: Outcome) -> bool:
-    """A request is answered at once, and a note that took effect stands in the reply."""
-    age = time.time() - proposal.draft.created
-    if outcome.status not in ("stored", "replaced") or age >= RECENT_SECONDS:
-        return False
-    fact = outcome.fact
-    if fact.status == "candidate":
-        return fact.author == "agent"  # a note that was held back
-    is_extracted = proposal.action == "add" and fact.origin == "stated"
-    return is_extracted and fact.status == "active"
+def add(store: Store, items: list[str]) -> None:
+    if items:
+        os.makedirs(store.file("live"), exist_ok=True)
+        files.append(store.file("live", FILE), " ".join(items).encode() + b"\n")
 
 
 def take(store: Store) -> list[str]:
-    ids = _read(store)
+    items = files.read_bytes(store.file("live", FILE)).decode(errors="replace").split()
     files.remove(store.file("live", FILE))
-    return ids
-
-
-def _read(store: Store) -> list[str]:
-    data = files.read_bytes(store.file("live", FILE))
-    return data.decode(errors="replace").split()
+    return list(dict.fromkeys(items))

@@ -1,137 +1,160 @@
-"""Reading `Memory note` lines out of a reply, however the model dressed them."""
+"""Reading the `Memory note` lines that close a reply, however the model dressed them."""
 
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass, field
 
+from silly_memory.learn import lists
 from silly_memory.privacy.values import MASK, PRIVATE
+from silly_memory.store import sentences
+from silly_memory.store.fact import LONGEST_TEXT
+from silly_memory.store.index import terms
 from silly_memory.store.log.code_blocks import fence_after
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from silly_memory.store.types import Kind
-
 MARKER = "memory note"
-LONGEST_NOTE = 400
-LONGEST_INTRODUCTION = 100  # characters at the end of a line that may introduce a quotation
-BULLET = r"(?:[-*+•–]|\d{1,2}[.)])\s+"
+LONGEST_SIGN_OFF = 400  # characters that may follow a note, such as "Shall I push it?"
+BULLET = re.compile(r"(?:[-*+•–]|\d{1,2}[.)])\s+")
 EMOJI = "\u2300-\u2bff\ufe0f\U0001f300-\U0001faff"
-LINE = (
-    rf"(?i)(?:{BULLET}|#{{1,6}} )?[{EMOJI} ]{{0,6}}(?P<opened>[*_`]{{0,4}})[{EMOJI} ]{{0,6}}memory notes?"
-    r"(?P<first>[*_`]{0,4}) ?(?:[(（](?P<options>[^()（）]{0,120})[)）])?(?P<second>[*_`]{0,4})"
-    r"(?:\s?[:：]| [—–-] |\.?$)(?P<third>[*_`]{1,4}(?=\s|$))?(?P<text>.*)"
+
+
+def line_pattern(marker: str) -> re.Pattern[str]:
+    return re.compile(
+        rf"(?:{BULLET.pattern}|#{{1,6}} )?[{EMOJI} ]{{0,6}}(?P<opened>[*_`]{{0,4}})[{EMOJI} ]{{0,6}}"
+        rf"(?P<name>{marker})s?"
+        r"(?P<first>[*_`]{0,4}) ?(?:[(（](?P<marks>(?:[^()（）]|\([^()]*\))*)[)）])?(?P<second>[*_`]{0,4})"
+        r"(?:\s?[:：]| [—–-] |\.?$)(?P<third>[*_`]{1,4}(?=\s|$))?(?P<text>.*)",
+        re.IGNORECASE,
+    )
+
+
+LINE = line_pattern(MARKER)
+MARK = re.compile(r"(replace|drop|rule|global|task|before|in|until|owner|due|project)s?\b[\s:]*(.*)", re.IGNORECASE)
+BETWEEN_MARKS = re.compile(r";|, *(?=(?:replaces?|drops?|rule|global|task|before|in|until|owner|due)\b)", re.IGNORECASE)
+QUOTING_TAG = re.compile(r"(?<!`)<(blockquote|pre|code)\b[^<>]*>(?:(?!<\1\b).)*?</\1>|(?<!`)<!--.*?-->", re.I | re.S)
+DIVIDER = re.compile(r"[-*_=─ ]{3,}")
+DENIAL = re.compile(r"\b(?:none|nothing|no|not|n/?a|nil|already|skip(?:ped)?|omitted)\b|n['’]t\b", re.IGNORECASE)
+ABOUT_NOTING = frozenset(
+    terms.of("note memory remember record save store add write keep lasting durable settled turn time here one")
+    + terms.of("new fact information needed necessary required applicable worth anything noteworthy")
 )
-OPTIONS = r"(?i)\b(?P<verb>replace|drop)s?\b(?P<ids>(?:\W+(?:and\W+|id\W+)?(?!global)[a-z0-9]{6}\b)*)"
-AFTER_A_SENTENCE = r"(?i)[^\"“”«»:>]*?[.!。] +(?=[*_`]{0,4}memory note)"
-INTRODUCES_A_QUOTATION = (
-    r"(?i)\b(?:says?|said|reads|contains?|contents?|wrote|shows?|prints?|printed|output|returned|reported|asks"
-    r"|example|looks? like|like this|this line|following (?:line|text)s?)\b[^.]{0,40}:$"
-)
-OPENING_SINGLE_QUOTE = r"(?<!\w)['‘]"
-QUOTING_TAG = r"(?is)<(blockquote|pre|code)\b[^<>]*>.*?(?:</\1>|\Z)|<!--.*?(?:-->|\Z)"
-SAYS_NOTHING = r"(?i)\W*(?:none|n/?a|nothing|no notes?)(?: (?:to|for|this|new|needed|worth)\b.{0,40})?\W*|<.*>\W*|\W*"
 # What may stand before a secret and only name it: "API_KEY=", "password:" or "the API key is".
 NAME_OF_A_SECRET = r"(?:export )?[\w.-]+ ?=|(?:the )?(?:[\w.`-]+ ){0,2}[\w.`-]+(?::| is)"
 ANY_MASK = f"{re.escape(MASK)}|{re.escape(PRIVATE)}"
-ONLY_A_SECRET = rf"(?i)\W*(?:{NAME_OF_A_SECRET})?(?: ?bearer)?[ \"'`*_]*(?:{ANY_MASK})\W*"
+ONLY_A_SECRET = re.compile(rf"\W*(?:{NAME_OF_A_SECRET})?(?: ?bearer)?[ \"'`*_]*(?:{ANY_MASK})\W*", re.IGNORECASE)
 
 
+@dataclass
 class Note:
-    def __init__(self, text: str, options: str = "", kind: Kind | None = None) -> None:
-        self.text = text
-        self.kind = kind
-        self.is_global = "global" in options.lower()
-        self.verb = ""  # "replace", "drop" or none
-        self.ids: list[str] = []
-        if named := re.search(OPTIONS, options):
-            self.verb = named["verb"].lower()
-            self.ids = re.findall(r"[a-z0-9]{6}", named["ids"].lower())
+    text: str
+    marks: dict[str, str] = field(default_factory=dict)  # such as {"rule": "", "before": "git commit"}
+    others: list[str] = field(default_factory=list)  # what else stands in its bracket
+    written: str = ""  # its first line, as it stood
+
+    @classmethod
+    def of(cls, found: re.Match[str], text: str | None = None) -> Note:
+        note = cls(_undressed(found) if text is None else text, written=found[0])
+        for part in filter(None, map(str.strip, BETWEEN_MARKS.split(found["marks"] or ""))):
+            if mark := MARK.fullmatch(part):
+                name = mark[1].lower()
+                note.marks[name] = f"{note.marks.get(name, '')} {mark[2]}".strip(" `\"'")
+            else:
+                note.others.append(part)
+        return note
+
+    @property
+    def drops(self) -> bool:
+        return "drop" in self.marks and "replace" not in self.marks
+
+    @property
+    def ids(self) -> list[str]:
+        named = f"{self.marks.get('replace', '')} {self.marks.get('drop', '')}"
+        return list(dict.fromkeys(re.findall(r"\b[a-z0-9]{6}\b", named.lower())))
 
 
 def notes_in(reply: str) -> list[Note]:
-    """Those that the agent itself wrote: none from a code block or a quotation."""
+    """Those that start a line in the close of the reply, and are not quoted."""
     if MARKER not in reply.lower():
         return []
-    lines = _own_lines(reply)
-    notes = []
-    for number, line in enumerate(lines):
-        found = re.match(LINE, line)
-        if not found:
-            continue
-        options = found["options"] or ""
-        on_the_line = _undressed(found)
-        is_bare = not on_the_line and "drop" not in options.lower()
-        texts = [on_the_line]
-        if is_bare:
-            texts = _listed_below(lines[number + 1 :])
-        for text in texts:
-            note = Note(_one_statement(text), options)
-            if note.verb == "drop" or _says_something(note.text):
-                notes.append(note)
-    return notes
-
-
-def _says_something(text: str) -> bool:
-    return not re.fullmatch(SAYS_NOTHING, text) and not re.fullmatch(ONLY_A_SECRET, text)
-
-
-def _own_lines(reply: str) -> list[str]:
-    """Stripped, and empty where the line was code or quoted."""
-    own = []
+    lines = QUOTING_TAG.sub("[quoted]", reply).splitlines()
+    notes: list[Note] = []
+    since_note = 0  # characters
     fence = ""
-    quoting = False  # a quotation runs to the end of its paragraph
-    introduced = False
-    reply = re.sub(QUOTING_TAG, _unless_inline, reply)
-    for line in reply.split("\n"):
+    is_introduced = is_quotation = False
+    at = 0
+    while at < len(lines):
+        line = lines[at]
         text = line.strip()
-        was_fenced = bool(fence)
-        fence = fence_after(line, fence)
-        if text:
-            quoting = quoting or introduced or text.startswith(">")
-            introduced = not fence and _introduces_a_quotation(text)
-        if not text or was_fenced:
-            quoting = False
-        is_code = was_fenced or fence or line.startswith(("    ", "\t"))
-        if is_code or quoting:
-            own.append("")
-        else:
-            own.append(_from_the_marker(text))
-    return own
+        is_code = fence or line.startswith(("    ", "\t"))
+        found = None if is_code or is_quotation else LINE.match(text)
+        if found:
+            read, at = _read(found, lines, at + 1)
+            if not is_introduced:
+                notes += read
+                since_note = 0
+            continue
+        at += 1
+        was_fenced, fence = fence, fence_after(line, fence)
+        if not text or DIVIDER.fullmatch(text):
+            is_quotation = False
+            continue
+        is_quotation = not was_fenced and (is_quotation or text.startswith(">"))
+        is_introduced = not was_fenced and text.rstrip("*_`").endswith((":", "："))
+        since_note += len(text)
+        if since_note > LONGEST_SIGN_OFF:
+            notes.clear()
+    return [note for note in notes if note.drops or says_something(note.text)]
 
 
-def _introduces_a_quotation(line: str) -> bool:
-    ending = line[-LONGEST_INTRODUCTION:]
-    return bool(re.search(INTRODUCES_A_QUOTATION, ending))
+def _read(found: re.Match[str], lines: list[str], at: int) -> tuple[list[Note], int]:
+    """The note on a line, with what it wraps onto or introduces, and the number of the line after that."""
+    text = _undressed(found)
+    while at < len(lines) and _is_wrapped(text, lines[at]):
+        text = f"{text} {lines[at].strip()}".strip()
+        at += 1
+    is_open = not text or text.endswith(":")
+    below = at + 1 if is_open and at < len(lines) and not lines[at].strip() else at
+    end = _end_of_list(lines, below, any_depth=is_open)
+    items = [BULLET.sub("", item, count=1) for item in lists.statements("\n".join(lines[below:end]))]
+    if items and not text:  # a bare "Memory notes:" heads one note for each item
+        notes = [Note.of(found, _bounded(item)) for item in items]
+        notes = [Note(note.text, note.marks, note.others, f"{MARKER} {note.text}") for note in notes]
+        return notes, end
+    if items:
+        text = f"{text} {'; '.join(items)}"
+        at = end
+    elif is_open and (code := lists.code_span(lines[below:])):
+        text = f"{text} {code}".strip()
+    return [Note.of(found, _bounded(text))], at
 
 
-def _unless_inline(tag: re.Match[str]) -> str:
-    """A tag that is only named in a code span opens nothing."""
-    before = tag.string[: tag.start()]
-    if before.endswith("`"):
-        return tag[0]
-    return "[quoted]"
+def _is_wrapped(text: str, line: str) -> bool:
+    following = line.strip()
+    if not following or LINE.match(following) or BULLET.match(following) or fence_after(line, ""):
+        return False
+    if following.startswith(("#", ">", "|")) or DIVIDER.fullmatch(following):
+        return False
+    if line[0].isspace() or following[0].islower():
+        return True
+    return not text.rstrip("*_`").endswith((".", "!", "?", "。")) and not following.endswith("?")
 
 
-def _from_the_marker(line: str) -> str:
-    """A note may follow a sentence on its line, unless something before it opens a quotation."""
-    if MARKER not in line.lower() or re.match(LINE, line):
-        return line
-    found = re.match(AFTER_A_SENTENCE, line)
-    if not found:
-        return line
-    sentence = found[0]
-    opens_a_code_span = sentence.count("`") % 2 == 1
-    if opens_a_code_span or re.search(OPENING_SINGLE_QUOTE, sentence):
-        return line
-    return line.removeprefix(sentence)
+def _end_of_list(lines: list[str], at: int, any_depth: bool) -> int:
+    start = at
+    while at < len(lines) and lines[at].strip() and not LINE.match(lines[at].strip()):
+        is_indented = lines[at][0].isspace()
+        is_item = BULLET.match(lines[at].strip()) and (any_depth or is_indented)
+        if not is_item and not (is_indented and at > start):
+            break
+        at += 1
+    return at
 
 
 def _undressed(found: re.Match[str]) -> str:
     """Emphasis that opened before the marker, and did not close with it, closes after the text."""
     text = found["text"].strip()
     closed = found["first"] + found["second"] + (found["third"] or "")
-    closing_marks = "".join(reversed(found["opened"]))
-    still_to_close = closing_marks[len(closed) :]
+    still_to_close = found["opened"][::-1][len(closed) :]
     if still_to_close and still_to_close in text:
         text = text[: text.rindex(still_to_close)]
     for mark in ("**", "*", "_", "`"):
@@ -141,36 +164,23 @@ def _undressed(found: re.Match[str]) -> str:
     return text.strip()
 
 
-def _listed_below(lines: list[str]) -> list[str]:
-    """What a bare `Memory notes:` heads: the items of a list, or else the very next line."""
-    if not lines:
-        return []
-    next_line = lines[0]
-    if not next_line:
-        lines = lines[1:]
-    items = []
-    for line in lines:
-        bullet = re.match(BULLET, line)
-        if not bullet:
-            break
-        items.append(line[bullet.end() :])
-    if not items:
-        items = [next_line]
-    return [item for item in items if not re.match(LINE, item)]
+def _bounded(text: str) -> str:
+    """Whole sentences only, without a closing question."""
+    said = sentences.split(" ".join(text.split()))
+    length = sum(len(sentence) + 1 for sentence in said)
+    while said and (said[-1].endswith("?") or length > LONGEST_TEXT):
+        length -= len(said.pop()) + 1
+    return " ".join(said)
 
 
-def _one_statement(text: str) -> str:
-    """Without a closing question, and cut at the end of a sentence if it is too long."""
-    text = " ".join(text.split())
-    if len(text) <= LONGEST_NOTE and not text.endswith("?"):
-        return text
-    text = text[:LONGEST_NOTE]
-    sentences, stop, _ = text.rpartition(". ")
-    if stop:
-        return sentences + "."
-    if text.endswith("?"):
-        return ""
-    whole_words, _, _ = text.rpartition(" ")
-    if whole_words:
-        return whole_words + "…"
-    return text[:-1] + "…"
+def says_something(text: str) -> bool:
+    """False for a placeholder, a bare secret, a lead-in to nothing, and a note that only says that there is none."""
+    if re.fullmatch(r"\W*|\W*(?:<[^<>]*>|\([^()]*\)|\[[^\[\]]*\])\W*|.*:", text) or ONLY_A_SECRET.fullmatch(text):
+        return False
+    clause, *_ = re.split(r"[,;:(—–]|\.(?: |$)| - | (?:because|since|as) ", text, maxsplit=1)
+    if not DENIAL.search(clause):
+        return True
+    rest = terms.of(DENIAL.sub(" ", clause))
+    about_noting = [term in ABOUT_NOTING for term in rest]
+    opens_with_nothing = re.match(r"\W*(?:none|nothing) (?!of\b)", clause, re.IGNORECASE) and about_noting[:1] == [True]
+    return bool(rest) and not opens_with_nothing and 2 * sum(about_noting) <= len(rest)

@@ -28,6 +28,8 @@ def team_indexes(project: Project) -> list[FactIndex]:
     from silly_memory.store.bank import team
 
     shared = team.facts(project.root)
+    if shared:
+        shared = team.standing(shared, indexes(project))
     if not shared:
         return []
     store = project.home.store(team.SCOPE)  # never on disk
@@ -52,6 +54,10 @@ def facts(project: Project, statuses: Sequence[str] = ("active",), only: Filter 
     for index in indexes(project):
         found += index.all(statuses, only)
     return found
+
+
+def find(among: Sequence[FactIndex], fact_id: str) -> Fact | None:
+    return next((found for index in among if (found := index.get(fact_id))), None)
 
 
 def fact(project: Project, name: str) -> Fact:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-BREAK = r"((?<=[.!?])[^\S\n]+|(?<=[。！？])[^\S\n]*|\n)"
+BREAK = r"((?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)[^\S\n]+|(?<=[。！？])[^\S\n]*|\n)"
 
 
 def pieces(text: str) -> list[str]:

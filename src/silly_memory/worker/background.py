@@ -79,4 +79,4 @@ def _model_work(project: Project, deadline: float) -> None:
         stores = [project.store, project.home.global_store]
         left = deadline - time.process_time()
         _logged(project.home, lambda: vectors.embed_pending(project.home, stores, cpu_seconds=left))
-        model_work.run(project, deadline)
+        model_work.run(project)

@@ -5,46 +5,44 @@ from __future__ import annotations
 import os
 import time
 
-from silly_memory.learn import exchanges
+from silly_memory.learn import branches, exchanges, forget, upkeep
+from silly_memory.learn.errors import keeping
 from silly_memory.learn.learner import Learner
 from silly_memory.pack import publish
-from silly_memory.store.bank import ledger, tombstones
+from silly_memory.store.bank import ledger, team_edit, tombstones
 from silly_memory.store.bank.bank import Bank
-from silly_memory.store.home import FORMAT, LOCK_SECONDS, network_allowed
+from silly_memory.store.bank.tombstones import Tombstone
+from silly_memory.store.home import FORMAT, LOCK_SECONDS, Store, network_allowed
+from silly_memory.store.index.turn_index import TurnIndex
 from silly_memory.store.log import events, sessions, trails
+from silly_memory.store.merge import worktrees
+from silly_memory.store.project import Project
+from silly_memory.store.types import Event
 from silly_memory.system import POLL_SECONDS, files, jsonl
-from silly_memory.worker import health
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from silly_memory.store.bank.tombstones import Tombstone
-    from silly_memory.store.home import Store
-    from silly_memory.store.project import Project
-    from silly_memory.store.types import Event
+from silly_memory.worker import commits, health, mirroring
 
 CATCH_UP_SECONDS = 0.5
 CATCH_UP_WAIT = 0.5
 CATCH_UP_PART_BYTES = 500_000
-PROMPTS_PER_REQUEST = 20
 
 
 def process(project: Project, wait: float = LOCK_SECONDS) -> int:
     """Returns how many events were learned from."""
-    # A session's start loads this module too, and needs none of these.
-    from silly_memory.learn import upkeep
-    from silly_memory.store.index.turn_index import TurnIndex
-    from silly_memory.store.merge import worktrees
 
     worktrees.gather_for(project)
     if not project.store.exists():
         return 0
 
     def work() -> int:
+        mirroring.follow(project, wait)
         count = learn_pending(project, wait)
         Bank(project.store, wait).change(upkeep.label_stale)
+        Bank(project.store, wait).change(lambda edit: branches.confirm_merged(edit, project.root))
+        team_edit.keep_current(project)
         publish.publish(project, wait=wait)
         with project.store.lock(wait) as held:
             upkeep.expire(project.home, held)
+        commits.read_new(project)
         TurnIndex(project.store, wait).read()
         return count
 
@@ -56,6 +54,7 @@ def catch_up(project: Project, spare: str) -> None:
 
     def work() -> int:
         count = learn_pending(project, CATCH_UP_WAIT, time.monotonic() + CATCH_UP_SECONDS)
+        mirroring.follow(project, CATCH_UP_WAIT)
         publish.publish_here(project, spare=spare, wait=CATCH_UP_WAIT)
         return count
 
@@ -116,7 +115,8 @@ def _learn_part(learner: Learner, part: str) -> int:
         _note_use(learner, used)
     kept = _without_deleted(project, [event for event in happened if event["kind"] != "used"])
     if project.home.settings["extractor_command"] and network_allowed() and learner.mode != "explicit":
-        _queue_for_the_command(project.store, kept, taught)
+        asked = [event for event in kept if exchanges.is_own_prompt(event) and event["id"] not in taught]
+        events.spool(project.store, asked, events.MODEL)
     _learn_ways_round(learner, kept)
     trails.extend(learner.held, kept, taught)
     sessions.summarise(learner.held, kept, taught)
@@ -126,29 +126,13 @@ def _learn_part(learner: Learner, part: str) -> int:
 
 def _learn_ways_round(learner: Learner, happened: list[Event]) -> None:
     if any(event["kind"] == "command" for event in happened):
-        from silly_memory.learn.errors import keeping
-
         proven = keeping.learn(learner.held, happened)
         if learner.mode != "explicit":
             learner.propose(proven)
             learner.save()
 
 
-def _queue_for_the_command(store: Store, happened: list[Event], taught: set[str]) -> None:
-    """Each part that is queued holds the turns of one request."""
-    turns = []
-    for exchange in exchanges.grouped(happened):
-        if exchange.prompt and exchange.prompt["id"] not in taught:
-            turns.append([exchange.prompt, *exchange.replies])
-    for start in range(0, len(turns), PROMPTS_PER_REQUEST):
-        request = []
-        for turn in turns[start : start + PROMPTS_PER_REQUEST]:
-            request += turn
-        events.spool(store, request, events.MODEL)
-
-
 def _note_use(learner: Learner, used: list[Event]) -> None:
-    from silly_memory.learn import upkeep
 
     project = learner.project
     Bank(project.store, learner.wait).change_under(learner.held, lambda edit: upkeep.note_use(edit, used))
@@ -163,7 +147,6 @@ def _without_deleted(project: Project, happened: list[Event]) -> list[Event]:
         stones += _tombstones(store)
     if not stones:
         return happened
-    from silly_memory.learn import forget
 
     records = [dict(event) for event in happened]
     return events.valid(forget.without(records, lambda text, _: tombstones.scrub(text, stones)))

@@ -9,10 +9,15 @@ from silly_memory.records import Added, Forgotten
 
 
 def added(result: Added) -> str:
-    details = f"{result['scope']}, {result['file']}"
-    if result["replaced"]:
-        details += "; retired " + ", ".join(result["replaced"])
-    return printable(f"{result['status']} [{result['id']}] {result['text']} ({details})")
+    details = ", ".join(filter(None, (result["scope"], result["folder"], result["file"])))
+    lines = [f"{result['status']} [{result['id']}] {result['text']} ({details})"]
+    if retired := result["replaced"]:
+        restoring = "".join(f"; memory restore {name}" for name in retired)
+        lines.append(f"It retired {', '.join(retired)}. To undo: memory archive {result['id']}{restoring}")
+    if result["similar"]:
+        lines.append("Much like it, and kept. If it outdates one, add it again and say which it replaces:")
+        lines += [f"  [{other['id']}] {other['text']}" for other in result["similar"]]
+    return printable("\n".join(lines))
 
 
 def tally(counts: Mapping[str, int]) -> str:

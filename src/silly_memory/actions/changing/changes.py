@@ -4,21 +4,25 @@ from __future__ import annotations
 
 import errno
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from silly_memory.errors import SillyMemoryError, UsageError
-from silly_memory.learn import drafts, forget, learner, reconcile
+from silly_memory.hook import echoes
+from silly_memory.learn import branches, drafts, forget, learner, notes, reconcile
+from silly_memory.learn.proposals import Proposal, carry_out
 from silly_memory.learn.reconcile import Outcome
 from silly_memory.learn.spellings import Names
 from silly_memory.pack import publish
 from silly_memory.privacy.redact import redact
 from silly_memory.store import failures, lookup
+from silly_memory.store.bank import team_edit
 from silly_memory.store.bank.bank import Bank
 from silly_memory.store.bank.edit import Edit
 from silly_memory.store.fact import KINDS, LONGEST_TEXT, NOTE, Fact
 from silly_memory.store.project import Project
+from silly_memory.system import git
 from silly_memory.worker import background, process
 
 if TYPE_CHECKING:
@@ -30,6 +34,11 @@ SCOPES = ("auto", "workspace", "global")
 ADDABLE_KINDS = tuple(kind for kind in KINDS if kind != NOTE)
 LONGEST_UNREDACTED = 100_000
 READ_ONLY = (errno.EROFS, errno.EACCES, errno.EPERM)
+
+
+def masked(project: Project, text: str) -> str:
+    """An agent may repeat a secret that its session has had masked."""
+    return echoes.in_running_sessions(project.store, text)
 
 
 def worded(text: str, names: Names) -> str:
@@ -70,25 +79,21 @@ def add_all(project: Project, batch: list[Fact]) -> list[Outcome]:
     outcomes = []
     for scope in sorted({new.scope for new in batch}):
         part = [new for new in batch if new.scope == scope]
-        outcomes += _change(project, scope, partial(_remember_each, part))
+        outcomes += _change(project, scope, partial(learner.remember_all, found=part))
     return outcomes
 
 
-def _remember_each(batch: list[Fact], edit: Edit) -> list[Outcome]:
-    return [reconcile.remember(edit, new, compare=False) for new in batch]
-
-
-def replace(project: Project, name: str, new: Fact) -> Outcome:
-    """The new fact goes to the store of the one that it replaces."""
-
-    def work(edit: Edit, old: Fact) -> Outcome:
-        outcome = reconcile.remember(edit, new, compare=False)
-        if outcome.fact.id == old.id:
-            return outcome
-        retired = reconcile.retire(edit, old, outcome.fact)
-        return Outcome(reconcile.REPLACED, outcome.fact, [retired])
-
-    return to_fact(project, name, work)
+def replace(project: Project, names: Sequence[str], new: Fact) -> Outcome:
+    """The new fact goes to the store of those that it replaces, and keeps their folder and their marks as rules."""
+    outdated = lookup.own_facts(project, names)
+    if len({old.store for old in outdated}) > 1:
+        raise UsageError("one fact cannot replace both a global fact and one of this project")
+    new = notes.in_their_folder(new.copy_with(scope=outdated[0].scope), outdated)
+    new = drafts.marked(new, notes.rule_marks(new.is_rule, new.before, outdated))
+    new = branches.marked(new, project.root, git.branch(project.root))
+    outcomes = to_facts(project, outdated, lambda edit, old: carry_out(edit, Proposal(new, "replace", old)))
+    retired = [old for outcome in outcomes for old in outcome.retired]
+    return Outcome(reconcile.REPLACED if retired else outcomes[0].status, outcomes[-1].fact, retired)
 
 
 def to_fact(project: Project, name: str, work: Callable[[Edit, Fact], Result]) -> Result:
@@ -126,6 +131,7 @@ def delete(project: Project, name: str) -> list[Fact]:
     try:
         return forget.delete(project.home, fact)
     finally:
+        team_edit.keep_current(project)
         publish.publish_each(forget.readers(project.home, fact.store))
 
 
@@ -151,6 +157,7 @@ def _saved(project: Project, save: Callable[[], Result]) -> Result:
             ) from None
         raise SillyMemoryError(f"not saved: {error}") from None
     try:
+        team_edit.keep_current(project)
         publish.publish(project)
     except (SillyMemoryError, OSError) as error:
         failures.failure(project.home, "rendering after a change", error)  # it is saved, and the worker tries again

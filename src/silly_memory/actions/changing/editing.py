@@ -16,7 +16,7 @@ from silly_memory.store.project import Project
 
 def reword(project: Project, name: str, text: str) -> FactRecord:
     """The fact keeps its id and its status."""
-    wording = changes.worded(text, Names(project.home))
+    wording = changes.worded(changes.masked(project, text), Names(project.home))
     reworded = changes.to_fact(project, name, lambda edit, fact: manage.reword(edit, fact, wording))
     return reworded.as_dict()
 

@@ -7,7 +7,6 @@ import time
 from silly_memory.learn import drafts
 from silly_memory.learn.errors import error_line, failure, ways_round, wording
 from silly_memory.learn.errors.shell_line import ShellLine
-from silly_memory.learn.extract.statement import Statement
 from silly_memory.learn.proposals import Proposal
 from silly_memory.store.log import known_errors, trails
 
@@ -42,8 +41,7 @@ def learn(held: HeldLock, happened: list[Event]) -> list[Proposal]:
 
 def _proposal(known: KnownError, worked: Event) -> Proposal:
     """Any program can print anything, so only the user can make a fact of it."""
-    statement = Statement(wording.as_fact(known), "gotcha", sure=False)
-    draft = drafts.learned(statement, worked)
+    draft = drafts.noted(wording.as_fact(known), worked, "gotcha").copy_with(origin=drafts.PROPOSED)
     return Proposal(draft).waiting()
 
 

@@ -68,7 +68,7 @@ def parse(lines: list[str], file: str) -> Fact | None:
 
 def _tags(known: dict[str, str]) -> str:
     written = f"{known.get('type', '')} {known.get('tags', '')}"
-    return " ".join(re.findall(r"[^\W\d][\w/-]*", written))
+    return " ".join(re.findall(r"[^\W\d][\w/-]*", redact(written)))
 
 
 def _headline(known: dict[str, str], file: str) -> str:

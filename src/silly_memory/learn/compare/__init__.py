@@ -1,1 +1,0 @@
-"""Whether a new statement repeats, replaces or contradicts an older one."""

@@ -1,1 +1,0 @@
-"""Having a language model read past turns, and note what lasts."""

@@ -1,1 +1,0 @@
-"""Finding the lasting clause in a prompt. Pure: nothing here touches the store."""
