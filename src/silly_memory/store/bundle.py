@@ -25,6 +25,7 @@ UNRECORDED = "unrecorded"  # sessions that ingest must skip, wherever their tran
 BANK_FILES = (".format", ".meta.json", "off", layout.ARCHIVE, layout.CANDIDATES, layout.LEDGER, "line-ids.json")
 HISTORY_FILES = ("sessions.jsonl", "observations.md", "events.jsonl")
 OWNER_ONLY = 0o600
+COMPRESSION = 2  # three times as quick as the usual level, and a quarter larger
 
 
 def write(home: Home, stores: list[Store], path: str, banks_only: bool = False) -> None:
@@ -34,7 +35,7 @@ def write(home: Home, stores: list[Store], path: str, banks_only: bool = False) 
     try:
         descriptor = os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, OWNER_ONLY)
         with open(descriptor, "wb") as file:
-            with tarfile.open(fileobj=file, mode="w:gz", compresslevel=6) as archive:
+            with tarfile.open(fileobj=file, mode="w:gz", compresslevel=COMPRESSION) as archive:
                 digests = {}
                 for name, data in _members(home, stores, banks_only):
                     digests[name] = _add(archive, name, data)

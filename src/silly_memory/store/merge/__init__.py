@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from silly_memory.privacy.redact import redact
@@ -18,12 +20,12 @@ from silly_memory.store.home import FORMAT, HeldLock, Store
 from silly_memory.store.log import events, sessions, texts
 from silly_memory.store.merge import writing
 from silly_memory.store.merge.merge_plan import MergePlan, Tally
-from silly_memory.store.types import Event
 from silly_memory.store.version_one.entries import LINE_IDS
-from silly_memory.system import copying, files
+from silly_memory.system import copying, files, jsonl
 from silly_memory.system.jsonl import Record
 
 LOCK_SECONDS = 30.0
+LEADING_ID = re.compile(rb'\{"id":"(\w+)".*\}\s*$')
 OBSERVATIONS = "observations.md"
 
 
@@ -95,20 +97,29 @@ def _bring_attachments(store: Store, other: Store) -> None:
 
 def _bring_events(store: Store, other: Store) -> None:
     """What the other copy has learned from teaches nothing here; its facts came with the bank."""
-    known_ids = events.ids(store)
+    offered = [(part, events.keep) for part in events.days(other)]
+    waiting = [(part, events.spool) for part in events.unlearned(other) if os.path.exists(part)]
+    if not offered and not waiting:
+        return
+    ours = [*events.days(store), *filter(os.path.exists, events.unlearned(store))]
+    known_ids = {_event_id(line) for part in ours for lines in _batches(part) for line in lines}
+    for part, put in (*offered, *waiting):
+        for lines in _batches(part):
+            new = {event_id: line for line in lines if (event_id := _event_id(line)) not in known_ids}
+            known_ids.update(new)
+            put(store, events.valid([_redacted(record) for record in jsonl.parse(new.values())]))
 
-    def new_events(part: str) -> list[Event]:
-        found = {}
-        for event in events.read(part):
-            if event["id"] not in known_ids:
-                found[event["id"]] = _redacted(dict(event))
-        known_ids.update(found)
-        return events.valid(list(found.values()))
 
-    for part in events.days(other):
-        events.keep(store, new_events(part))
-    for part in events.unlearned(other):
-        events.spool(store, new_events(part))
+def _batches(part: str) -> Iterator[list[bytes]]:
+    with open(part, "rb") as file:
+        yield from iter(lambda: file.readlines(events.BATCH_BYTES), [])
+
+
+def _event_id(line: bytes) -> str:
+    """Most events of a second copy are known already, and need not be parsed."""
+    if found := LEADING_ID.match(line):
+        return found[1].decode()
+    return next((event["id"] for event in events.parse([line])), "")
 
 
 def _redacted(record: Record) -> Record:

@@ -48,7 +48,7 @@ class MergePlan:
         self.new_records = _lacking(ours.history + ours.records, theirs.history + theirs.records)
         self.records = ours.history + ours.records + self.new_records
         if ours.records or self.new_records:
-            self.records = ledger.ordered(jsonl.dump(self.records))
+            self.records.sort(key=lambda record: (record["at"], jsonl.dump([record])))  # as `ledger.read` will
         self.states = ledger.states(self.records)
         self.hidden = ledger.hidden(self.records)
         self.written, self.rewritten = _version_times(self.records)
@@ -122,7 +122,7 @@ class MergePlan:
             return has_recorded_version, has_recorded_status, copy.version
 
         winner = max(copies, key=precedence)
-        unseen = [copy for copy in copies if copy is not winner and wording(copy) != wording(winner)]
+        unseen = [copy for copy in copies if copy.version != winner.version and wording(copy) != wording(winner)]
         unseen = [copy for copy in unseen if copy.status != "candidate" and not self._was_rewritten(copy)]
         self.facts[fact_id] = winner.copy_with(**state)
         if change := self._version_change(winner):

@@ -115,7 +115,10 @@ class _Run:
         due_folders = {folder for store in due for folder in self.folders[store]}
         due = [store for store, folders in self.folders.items() if due_folders.intersection(folders)]
         if due:
-            agreed = self._merge(due, remote, scratch)
+            uses = Counter(folder for store in due for folder in self.folders[store])
+            alone = [store for store in due if all(uses[folder] == 1 for folder in self.folders[store])]
+            sending = [store for store in alone if self._is_as_left(store, states[store], remote)]
+            agreed = self._merge(due, set(due).difference(sending), remote, scratch)
             for store in due:
                 states[store] = {"here": agreed[store], "there": tree.fingerprint(remote, self.folders[store])}
         if self.home.settings["sync_history"]:
@@ -123,19 +126,29 @@ class _Run:
             self.done.sent.update(turns=exchange.send())
             self.done.received.update(turns=exchange.receive())
         for store, state in states.items():
-            files.update(store.file(IN_STEP), jsonl.pretty({**state, "head": remote.head}))
+            files.update(
+                store.file(IN_STEP), jsonl.pretty({**state, "head": remote.head, "folders": self.folders[store]})
+            )
 
     def _standing(self, store: Store) -> list[str]:
-        return [__version__, *self.folders[store], layout.signature(store)]
+        return [__version__, layout.signature(store)]
 
     def _is_in_step(self, store: Store, state: jsonl.Record, remote: Remote) -> bool:
-        """While nobody has pushed, that is told without fetching anything."""
-        if state.get("here") != self._standing(store):
+        return state.get("here") == self._standing(store) and self._is_as_left(store, state, remote)
+
+    def _is_as_left(self, store: Store, state: jsonl.Record, remote: Remote) -> bool:
+        """Whether the remote's copy is the one that it last agreed with. While nobody pushes, that takes no fetch."""
+        if not state.get("here") or state.get("folders") != self.folders[store]:
             return False
         return state.get("head") == remote.head or state.get("there") == tree.fingerprint(remote, self.folders[store])
 
-    def _merge(self, stores: list[Store], remote: Remote, scratch: Home) -> dict[Store, list[str] | None]:
-        """Returns how each store stands, if it now agrees with the remote. Nothing changes here before the push."""
+    def _merge(
+        self, stores: list[Store], expecting: set[Store], remote: Remote, scratch: Home
+    ) -> dict[Store, list[str] | None]:
+        """Returns how each store stands, if it now agrees with the remote. Nothing changes here before the push.
+
+        The remote may have news for those that are `expecting`. The others only send, unless their merge makes some.
+        """
         pairs = [(store, folder) for store in stores for folder in self.folders[store]]
         copies = {folder: scratch.store(folder) for _, folder in pairs}  # several stores may share one
         fetched = tree.lay_out(remote, scratch, list(copies.values()))
@@ -147,22 +160,30 @@ class _Run:
                 as_read[store] = self._standing(store)
                 ours[store] = Scan(store)
 
-        sent = []
+        sent: Counter[str] = Counter()
+        merged = {}
         for store, folder in pairs:
-            outgoing = MergePlan(Scan(copies[folder], copy=True), tree.shareable(ours[store]))
+            copy = copies[folder]
+            before = layout.signature(copy)
+            outgoing = MergePlan(Scan(copy, copy=True), tree.shareable(ours[store]))
             self._guard_against_loss(outgoing, store, "in the remote")
             writing.apply(outgoing)
-            sent.append(outgoing.tally() if folder == self.folders[store][0] else Counter())
+            sent.update(outgoing.tally() if folder == self.folders[store][0] else {})
+            merged[folder] = outgoing.ours if layout.signature(copy) == before else None
+            if len(outgoing.records) > len(outgoing.theirs.history):
+                expecting.update(other for other, shared in pairs if shared == folder)
 
-        merged = {folder: Scan(copy, copy=True) for folder, copy in copies.items()}
-        incoming = [(store, MergePlan(ours[store], merged[folder])) for store, folder in pairs]
+        scans = {
+            folder: merged[folder] or Scan(copies[folder], copy=True) for store, folder in pairs if store in expecting
+        }
+        incoming = [(store, MergePlan(ours[store], scans[folder])) for store, folder in pairs if store in expecting]
         for store, plan in incoming:
             self._guard_against_loss(plan, store, "here")
 
         remote.push(tree.changes(fetched, list(copies.values())))
-        self.done.sent.update(sum(sent, Counter()))
+        self.done.sent.update(sent)
         self.merged.update(store.id for store in stores)
-        agreed: dict[Store, list[str] | None] = {}
+        agreed: dict[Store, list[str] | None] = {store: as_read[store] for store in stores if store not in expecting}
         for store, plan in incoming:
             standing = self._receive(store, plan, as_read[store])
             agreed[store] = standing if agreed.get(store, standing) == standing else None
