@@ -68,6 +68,7 @@ def test_a_script_is_never_asked(cli, home, project, user_home, monkeypatch):
     samples.claude_code(user_home, project.root, CHAT)
     done = cli("install", "--tools", "claude-code", stdin="y\ny\ny\n")
     assert "[y/N]" not in done.err
+    assert "Found 1 past session" in done.out
     assert (cli("list", "--json").json, "tidy" in read(home.file("config.json"))) == ([], False)
 
 

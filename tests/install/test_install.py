@@ -41,19 +41,6 @@ def test_says_what_it_wired_and_what_to_do(cli, home):
     assert "ingest" not in out
 
 
-def test_mentions_ingest_when_there_are_past_sessions(cli, user_home):
-    prompt = {
-        "type": "user",
-        "sessionId": "one",
-        "uuid": "1",
-        "cwd": str(user_home),
-        "timestamp": "2026-03-04T09:00:00Z",
-    }
-    prompt["message"] = {"role": "user", "content": "add the export"}
-    write(user_home / ".claude" / "projects" / "-work-app" / "one.jsonl", json.dumps(prompt) + "\n")
-    assert "ingest --all" in cli("install").out
-
-
 def test_finds_tools_by_folder_and_by_program(cli, home, user_home, monkeypatch):
     (user_home / ".cursor").mkdir()
     (user_home / "bin").mkdir()

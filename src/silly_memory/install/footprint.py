@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 
 from silly_memory.errors import SillyMemoryError
 from silly_memory.install import hook_settings, manifest, shell
@@ -36,7 +36,10 @@ class Footprint:
     blocks: dict[str, str] = field(default_factory=dict)
 
     def record(self) -> jsonl.Record:
-        return manifest.as_record(self)
+        """The rules for reading stand apart, where an earlier version that is asked to roll back passes over them."""
+        record = asdict(self)
+        record["allowed"] = {path: fields.pop("allowed") for path, fields in record["fragments"].items()}
+        return record
 
     @classmethod
     def of(cls, record: jsonl.Record) -> Footprint:
@@ -44,7 +47,7 @@ class Footprint:
         for path, fields in record["files"].items():
             footprint.files[path] = OwnFile(**fields)
         for path, fields in record["fragments"].items():
-            footprint.fragments[path] = Fragment(**fields)
+            footprint.fragments[path] = Fragment(**fields, allowed=record.get("allowed", {}).get(path, []))
         return footprint
 
     def add_tool(self, name: str, wiring: Wiring, home: Home, python: str, statusline: bool) -> None:

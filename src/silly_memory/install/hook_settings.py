@@ -26,7 +26,7 @@ class Fragment:
     hooks: Hooks = field(default_factory=dict)
     defaults: jsonl.Record = field(default_factory=dict)
     statusline: jsonl.Record | None = None
-    theirs: list[str] | None = None  # the keys and events that the file had before us; None if we made it
+    theirs: list[str] | None = None  # the keys, events and rules that the file had before us; None if we made it
     allowed: list[str] = field(default_factory=list)  # what we added to `permissions.allow`
 
 
@@ -68,7 +68,7 @@ def as_found(path: str, recorded: Fragment) -> Fragment:
         allowed = [rule for rule in recorded.allowed if rule in present]
         return replace(recorded, hooks=ours(path, recorded.shim), allowed=allowed)
     except (SillyMemoryError, OSError):
-        return recorded
+        return replace(recorded, allowed=[])
 
 
 def names(path: str) -> list[str] | None:
@@ -81,7 +81,8 @@ def names(path: str) -> list[str] | None:
     hooks = settings.get("hooks", {})
     empty_events = [event for event in hooks if not hooks[event]]
     has_empty_allow = isinstance(settings.get("permissions"), dict) and settings["permissions"].get("allow") == []
-    return [*settings, *empty_events, *([EMPTY_ALLOW] if has_empty_allow else [])]
+    rules = [rule for rule in allowed_in(settings) if isinstance(rule, str) and "memory" in rule]
+    return [*settings, *empty_events, *rules, *([EMPTY_ALLOW] if has_empty_allow else [])]
 
 
 def allowed_in(settings: jsonl.Record) -> list[Any]:

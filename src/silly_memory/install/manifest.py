@@ -6,7 +6,6 @@ import json
 import os
 import re
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
 
 from silly_memory import tools
 from silly_memory.install import hook_settings
@@ -35,7 +34,9 @@ class Manifest:
     folders: list[str] = field(default_factory=list)  # those that we made
 
     def text(self) -> str:
-        record = {"version": VERSION, "user": user_home(), **as_record(self)}
+        record: jsonl.Record = {"version": VERSION, "user": user_home(), **asdict(self)}
+        for fragment in record["fragments"].values():
+            del fragment["allowed"]  # `load` reads them from the settings file, where the user may remove any
         return json.dumps(record, indent=2) + "\n"
 
     def owns(self, path: str) -> bool:
@@ -51,13 +52,6 @@ class Manifest:
         if os.path.isdir(folder) and folder not in (wiring.folder, wiring.unread_folder):
             return _moved(wiring, folder)
         return wiring
-
-
-def as_record(footprint: Any) -> jsonl.Record:
-    """`Fragment.allowed` is left out while it is empty, since version 2.1 cannot read a record that has it."""
-    return asdict(
-        footprint, dict_factory=lambda pairs: {key: value for key, value in pairs if value or key != "allowed"}
-    )
 
 
 def file_entry(data: bytes | None, tool: str) -> dict[str, str]:
@@ -122,7 +116,16 @@ def load(home: Home) -> Manifest:
     for name in tools.TOOLS:
         if name not in manifest.tools:
             _discover(manifest, home, name)
+        _find_rules_for_reading(manifest, home, name)
     return manifest
+
+
+def _find_rules_for_reading(manifest: Manifest, home: Home, name: str) -> None:
+    wiring = manifest.wiring(name)
+    rules = approvals.reading_rules(name, wiring.folder, home.command).entries
+    if rules and (fragment := manifest.fragments.get(wiring.settings)):
+        fragment.allowed = [rule for rule in rules if rule not in (fragment.theirs or ())]
+        fragment.allowed = hook_settings.as_found(wiring.settings, fragment).allowed
 
 
 def _parse(record: jsonl.Record) -> Manifest:
@@ -159,7 +162,7 @@ def _discover(manifest: Manifest, home: Home, name: str) -> None:
     for path in found:
         manifest.files.setdefault(path, file_entry(on_disk(path), name))
     if wiring.settings:
-        assumed = Fragment(wiring.shim, wiring.hooks, wiring.defaults, allowed=rules.entries)
+        assumed = Fragment(wiring.shim, wiring.hooks, wiring.defaults)
         manifest.fragments[wiring.settings] = hook_settings.as_found(wiring.settings, assumed)
 
 

@@ -9,10 +9,7 @@ from silly_memory import resources
 from silly_memory.system import interpreters, shells
 from silly_memory.tools import approvals
 
-SKILLS = (
-    "query-memory", "add-memory", "capture-notes-to-memory", "init-memory",
-    "update-memory-bank", "remove-memory", "prune-memory", "distill-memory", "tidy-memory",
-)  # fmt: skip
+SKILLS = ("query-memory", "add-memory", "remove-memory", "init-memory", "tidy-memory")
 PLACEHOLDER = re.compile(r"\{\{(?P<name>\w+)\}\}")
 
 
