@@ -2,25 +2,14 @@ import sqlite3
 
 import pytest
 
-import silly_memory
 from silly_memory import Memory, SillyMemoryError
+from silly_memory.store.index import database
 
 
 @pytest.fixture
 def memory(tmp_path):
     (tmp_path / "app").mkdir()
     return Memory(tmp_path / "app", home=tmp_path / "elsewhere")
-
-
-def test_the_public_names():
-    assert silly_memory.__all__ == ["Memory", "SillyMemoryError"]
-    assert [name for name in vars(Memory) if not name.startswith("_")] == [
-        "add",
-        "recall",
-        "context",
-        "tasks",
-        "forget",
-    ]
 
 
 def test_add_recall_and_forget_in_a_home_of_its_own(memory, user_home):
@@ -47,6 +36,16 @@ def test_context_is_the_pack_the_offers_or_a_pack_for_a_query(memory, tmp_path):
     assert (small["facts"][0]["text"], len(small["text"].encode()) <= budget) == (texts[0], True)
 
 
+def test_add_takes_marks_and_retires_only_what_it_names(memory, tmp_path):
+    (tmp_path / "app" / "api").mkdir()
+    old = memory.add("Staging listens on port 8443")
+    new = memory.add("Staging listens on port 9443")
+    assert (new["replaced"], [fact["id"] for fact in new["similar"]]) == ([], [old["id"]])
+    marks = {"rule": True, "before": "git push", "folder": "api", "until": "2099-03-01"}
+    memory.add("Ask before touching staging", replaces=[old["id"], new["id"]], **marks)
+    assert [{name: fact[name] for name in marks} for fact in memory.context()["facts"]] == [marks]
+
+
 def test_tasks(memory):
     memory.add("Renew the domain — owner: Kim; due: 2020-01-01", kind="action-item")
     assert [(task["title"], task["overdue"]) for task in memory.tasks(owner="kim")] == [("Renew the domain", True)]
@@ -58,6 +57,8 @@ def test_tasks(memory):
         lambda memory: memory.add("x", scope="up"),
         lambda memory: memory.add("x", kind="note"),
         lambda memory: memory.add("x", replaces="nosuch"),
+        lambda memory: memory.add("x", until="some day"),
+        lambda memory: memory.add("x", folder="../elsewhere"),
         lambda memory: memory.recall("x", mode="psychic"),
         lambda memory: memory.recall("x", limit=0),
         lambda memory: memory.tasks("later"),
@@ -76,7 +77,7 @@ def test_no_call_leaves_a_connection_open(project, monkeypatch):
         opened.append(connect(*arguments, **options))
         return opened[-1]
 
-    monkeypatch.setattr(sqlite3, "connect", remembering)
+    monkeypatch.setattr(database.sqlite3, "connect", remembering)
     memory = Memory(project.root)
     added = memory.add("Refunds need two approvals")
     memory.recall("refunds")

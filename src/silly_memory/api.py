@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from silly_memory.actions import connections, handles, listing, prompt_context, searching
@@ -37,13 +37,27 @@ class Memory:
         with connections.closed_afterwards():
             yield handles.open_project(self._folder, self._home)
 
-    def add(self, text: str, *, scope: str = "auto", kind: str | None = None, replaces: str | None = None) -> Added:
+    def add(
+        self,
+        text: str,
+        *,
+        scope: str = "auto",
+        kind: str | None = None,
+        replaces: str | Sequence[str] | None = None,
+        rule: bool = False,
+        before: str | None = None,
+        folder: str | None = None,
+        until: str | None = None,
+    ) -> Added:
         """Store one fact at full confidence, without its secrets and private text. It is searchable at once.
 
-        `scope` is "auto", "workspace" or "global". `replaces` is the id of a fact that this one retires.
+        `scope` is "auto", "workspace" or "global". Only the ids in `replaces` are retired; the result's `similar` lists
+        others that may be outdated. A `rule` says how the agent should work, and is brought up `before` a command or
+        files. `folder` is relative to the project's root, and `until` is the last day on which the fact holds.
         """
+        marks = adding.Marks(rule=rule, before=before, folder=folder, until=until)
         with self._opened() as project:
-            return adding.add(project, text, scope, kind, replaces)
+            return adding.add(project, text, scope, kind, replaces, marks)
 
     def recall(
         self,

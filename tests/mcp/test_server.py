@@ -79,6 +79,21 @@ def test_add_recall_and_tasks_whatever_the_locale(agent, cli):
     assert "Zoë" in agent.rule.read_text()
 
 
+def test_add_names_a_look_alike_and_retires_it_only_when_told(agent):
+    old, new = agent.add("Staging listens on port 8443"), "Staging listens on port 9443"
+    (reply,) = converse(call("add", text=new))
+    assert (old in text(reply), len(agent.facts())) == (True, 2)
+    converse(call("add", text=new, replaces=old))
+    assert agent.facts() == [new]
+
+
+def test_add_takes_the_marks(agent):
+    (agent.root / "api").mkdir()
+    marks = {"rule": True, "before": "git push", "folder": "api", "until": "2099-03-01"}
+    converse(call("add", text="Run the tests first", **marks))
+    assert [{name: fact[name] for name in marks} for fact in agent.listed()] == [marks]
+
+
 def test_output_is_capped(agent, cli):
     cli("add", "--lines", "-", stdin="\n".join(f"Tea rule {n} " + "long " * 50 for n in range(60)))
     (reply,) = converse(call("recall", query="tea", limit=500))
@@ -155,7 +170,21 @@ def test_every_request_of_any_shape_is_answered_and_none_is_an_internal_error(pr
     chance = random.Random(5)
     odd = [None, -7, 1.5, "", "\0", "tea", "9999-99-99", "a:1", [], [{}], {"roots": 1}, True]
     names = ["recall", "tasks", "add", "get", "update", "forget", "timeline", "graph"]
-    fields = ["query", "limit", "scope", "status", "tag", "all", "text", "id", "anchor"]
+    fields = [
+        "query",
+        "limit",
+        "scope",
+        "status",
+        "tag",
+        "all",
+        "text",
+        "id",
+        "anchor",
+        "replaces",
+        "before",
+        "folder",
+        "until",
+    ]
     messages = [
         call(chance.choice(names), n, **{f: chance.choice(odd) for f in chance.sample(fields, 4)}) for n in range(400)
     ]
@@ -262,7 +291,7 @@ def test_what_retires_or_deletes_a_fact_is_marked_destructive(project, cli):
     cli("config", "mcp_extra_tools", "true")
     (reply,) = converse(request(1, "tools/list"))
     destructive = [tool["name"] for tool in reply["result"]["tools"] if tool["annotations"].get("destructiveHint")]
-    assert destructive == ["memory_update", "memory_forget"]
+    assert destructive == ["memory_add", "memory_update", "memory_forget"]
 
 
 def test_the_official_sdk_on_the_newest_revision(sdk, project, cli, tmp_path):

@@ -41,10 +41,13 @@ def tasks(project: Project, status: str, tag: str, owner: str, all: bool) -> str
     return "\n".join(lines) or "No tasks."
 
 
-def add(project: Project, text: str, scope: str) -> str:
+def add(
+    project: Project, text: str, scope: str, replaces: str, rule: bool, before: str, folder: str, until: str
+) -> str:
     from silly_memory.actions.changing import adding, change_text
 
-    return change_text.added(adding.add(project, text, scope))
+    marks = adding.Marks(rule=rule, before=before or None, folder=folder or None, until=until or None)
+    return change_text.added(adding.add(project, text, scope, replaces=replaces, marks=marks))
 
 
 def get(project: Project, id: str) -> str:
@@ -83,6 +86,5 @@ def graph(project: Project, id: str) -> str:
 
 def status(project: Project) -> str:
     from silly_memory.actions import home_status
-    from silly_memory.recall.reports import overview
 
-    return overview.describe(home_status.summary(project))
+    return home_status.describe(home_status.summary(project))

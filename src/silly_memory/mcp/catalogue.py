@@ -18,8 +18,7 @@ CUT_NOTICE = "\n(cut at 4,000 characters; ask more narrowly)"
 LONGEST_DROPPED_LINE = 400  # characters that a cut gives up in order to end with a whole line
 TYPES = {"string": str, "integer": int, "boolean": bool}
 READS = {"readOnlyHint": True}
-WRITES = {"readOnlyHint": False, "destructiveHint": False, "idempotentHint": True}
-DESTROYS = {**WRITES, "destructiveHint": True}
+WRITES = {"readOnlyHint": False, "destructiveHint": True, "idempotentHint": True}  # each can retire a fact
 
 
 class CancelledError(Exception):
@@ -92,9 +91,10 @@ ID = _text("An id that another memory tool showed")
 BASIC = {
     "memory_recall": McpTool(
         answers.recall,
-        "Search saved facts and past conversations by words or meaning.",
+        "Search saved facts, past chats, commit messages, commands and error text. "
+        "A query that only names a time, such as 'last week', lists that period's sessions.",
         READS,
-        query=_text("Words or a question"),
+        query=_text("Words, a question or an error"),
         limit=LIMIT,
         scope=_choice("workspace: this project and global memory; all: every project", "workspace", "all"),
         within=_choice("Where to look: saved facts, past conversations or both", "all", "facts", "history"),
@@ -112,16 +112,22 @@ BASIC = {
     ),
     "memory_add": McpTool(
         answers.add,
-        "Save one lasting fact that the user stated, unless you were told how to take notes.",
+        "Save one lasting fact that the user stated, unless you were told how to take notes. "
+        "It names similar facts, and retires only those that you give in `replaces`.",
         WRITES,
         text=_text("One sentence that stands alone"),
         scope=_choice("global: it holds in all the user's projects", "auto", "workspace", "global"),
+        replaces=_text("The ids of facts that it outdates, parted by spaces", default=""),
+        rule={"type": "boolean", "description": "It is about how the user wants you to work", "default": False},
+        before=_text("Bring the rule up before this command or these files: git push, *.sql", default=""),
+        folder=_text("It holds only in this folder of the project", default=""),
+        until=_text("The last day on which it holds: 2027-03-01", default=""),
     ),
 }
 EXTRA = {
     "memory_get": McpTool(answers.get, "Read a fact or page in full, or a turn with its neighbours.", READS, id=ID),
-    "memory_update": McpTool(answers.update, "Replace an outdated fact.", DESTROYS, id=ID, text=_text("The new fact")),
-    "memory_forget": McpTool(answers.forget, "Delete a fact for good, when the user asks.", DESTROYS, id=ID),
+    "memory_update": McpTool(answers.update, "Replace an outdated fact.", WRITES, id=ID, text=_text("The new fact")),
+    "memory_forget": McpTool(answers.forget, "Delete a fact for good, when the user asks.", WRITES, id=ID),
     "memory_timeline": McpTool(
         answers.timeline,
         "List what happened around a date, an id or a file.",

@@ -71,10 +71,19 @@ def _change_array(container: Container, old: list[Any], new: list[Any]) -> None:
         if _is_dropped(old[position:], new[placed:]):
             container.remove(member)
         else:
-            _change_member(container, member, old[position], new[placed])
+            before = old[position] if _keeps_order(old[position], new[placed]) else None
+            _change_member(container, member, before, new[placed])
             placed += 1
     for value in new[placed:]:
         container.append(None, value)
+
+
+def _keeps_order(old: Any, new: Any) -> bool:
+    """An edit in place adds keys at the end. An entry that needs one earlier is written anew."""
+    if not isinstance(old, dict) or not isinstance(new, dict):
+        return True
+    is_added = [key not in old for key in new]
+    return is_added == sorted(is_added)
 
 
 def _is_dropped(old: list[Any], new: list[Any]) -> bool:
