@@ -2,7 +2,6 @@ import pytest
 
 QUESTION = "why does the quokka exporter miss the wombat cache?"
 CACHE = "The quokka exporter needs a warm wombat cache"
-LASTING = "btw from now on we always keep sql out of the handlers in this repo"
 
 
 @pytest.fixture
@@ -41,15 +40,3 @@ def test_both_can_be_turned_off(running, cli):
     cli("config", "prompt_recall", "off")
     cli("config", "file_recall", "false")
     assert running.prompt(QUESTION) == running.touch("src/legacy.py") == ""
-
-
-def test_the_agent_is_reminded_of_notes_at_most_once_in_a_while(agent):
-    assert "Memory note: <" in agent.prompt(LASTING)
-    assert agent.prompt(LASTING) == ""
-    assert "Memory note: <" not in agent.prompt(f"remember that {LASTING}", "s2")
-
-
-@pytest.mark.parametrize("setting", [("ask_agent", "false"), ("learning", "explicit")])
-def test_the_agent_is_not_asked_against_the_users_settings(agent, cli, setting):
-    cli("config", *setting)
-    assert agent.prompt(LASTING) == ""

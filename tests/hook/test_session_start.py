@@ -45,7 +45,8 @@ def test_a_line_that_reached_the_rule_a_moment_ago_is_told_too(agent, monkeypatc
 
 def test_the_hook_says_what_the_rule_has_wrong(agent, settled):
     old = agent.add("We use npm for packages")
-    agent.prompt("remember that we switched from npm to pnpm for packages")
+    agent.prompt("we now use pnpm for packages")
+    agent.fire("Stop", last_assistant_message=f"Ok.\n\nMemory note (replaces {old}): We use pnpm for packages.")
     told = agent.start()
     assert f"disregard: {old}" in told
     assert "pnpm" in told
@@ -246,3 +247,9 @@ def test_the_pack_serves_for_a_week_unless_a_task_falls_due(agent, cli, project,
     assert [is_current_in(days) for days in (-1, 0, 1, 7, 8)] == [False, True, True, True, False]
     cli("tasks", "add", "Renew the certificate", "--due", time.strftime("%Y-%m-%d", localtime(now + 2 * 86400)))
     assert [is_current_in(days) for days in (2, 3)] == [True, False]
+
+
+def test_what_the_rule_says_is_not_told_again_when_global_memory_gains_it_too(agent, cli, settled, tmp_path):
+    agent.add(FACT)
+    cli("add", "--scope", "global", "--workspace", tmp_path, f"{FACT}.")
+    assert (agent.rule.read_text() + agent.start()).count(FACT) == 1

@@ -78,11 +78,8 @@ def test_recent_sessions_are_the_newest_five_with_a_short_title(agent, cli):
         agent.prompt(f"job{n} " + "x" * 200, f"s{n}")
     agent.touch("a.py", session="s6")
     agent.start("idle")
-    lines = [
-        line
-        for line in sections(agent.start(tool="codex", source="compact"))["Recent sessions"].splitlines()
-        if line.startswith("-")
-    ]
+    recent = sections(agent.start(tool="codex", source="compact"))["Recent sessions"]
+    lines = recent.partition("\n\n")[0].splitlines()
     assert [re.search(r"job\d", line)[0] for line in lines] == ["job6", "job5", "job4", "job3", "job2"]
     assert lines[0].endswith(f'claude-code · 0 min · 1 edit — "job6 {"x" * 115}"')
 

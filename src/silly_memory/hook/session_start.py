@@ -88,8 +88,8 @@ def _opening(before: Published, tool: Tool, call: Call, pack: str, after: str, r
     rule = published.rule(project, tool)
     in_rule = set(pack_text.ids(rule))
     if rule and pack:
-        missing = pack_text.lacking(pack, rule, _too_new_to_be_read(pack, before, tool))
-        pack = _update(project, pack, in_rule, missing)
+        read = pack_text.without(rule, _too_new_to_be_read(pack, before, tool))
+        pack = _update(project, pack, in_rule, read)
     lead = _for_folder(project, tool, call, in_rule)
     pack = pack_text.without(pack, {*pack_text.ids(lead), *(session.seen() or ())})
     context = joined(lead, pack_text.shrunk(pack, room - size(lead + after) - 2), after)
@@ -156,12 +156,12 @@ def _for_subagent(project: Project, tool: Tool, call: Call) -> str:
         held = set(pack_text.ids(published.rule(project, tool)))
     if not held:
         return pack
-    missing = pack_text.lacking(pack, pack, set(pack_text.ids(pack)) - held)
-    return pack_text.shrunk(_update(project, pack, held, missing), HOOK_BYTES - ENVELOPE_BYTES)
+    read = pack_text.without(pack, set(pack_text.ids(pack)) - held)
+    return pack_text.shrunk(_update(project, pack, held, read), HOOK_BYTES - ENVELOPE_BYTES)
 
 
-def _update(project: Project, pack: str, in_rule: set[str], missing: str) -> str:
-    """A fact that only lost its place in the pack still holds."""
+def _update(project: Project, pack: str, in_rule: set[str], read: str) -> str:
+    """`read` is the text that the model has. A fact that only lost its place in the pack still holds."""
     untrue = []
     if left_the_pack := in_rule.difference(pack_text.ids(pack)):
         from silly_memory.pack.present import Present
@@ -172,7 +172,7 @@ def _update(project: Project, pack: str, in_rule: set[str], missing: str) -> str
             untrue = present.untrue(present.gone(left_the_pack))
         except BusyError:
             pass
-    return pack_text.update(untrue, missing)
+    return pack_text.update(untrue, pack_text.lacking(pack, pack_text.without(read, set(untrue))))
 
 
 def _handoff(latest: Published, call: Call) -> str:

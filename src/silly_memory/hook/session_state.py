@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 
 from silly_memory.pack.pack_text import checksum
 from silly_memory.system import files
@@ -115,12 +114,6 @@ class Session:
         except OSError:
             pass
         return True
-
-    def seconds_since_asked(self) -> float:
-        return abs(time.time() - self.marked_at("asked"))
-
-    def asked(self) -> None:
-        self._write("asked", ())
 
 
 def follow_compaction(store: Store, call: Call) -> None:

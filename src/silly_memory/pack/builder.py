@@ -12,7 +12,7 @@ from silly_memory.pack.sections import WISHES_TITLE, Pack, Section
 from silly_memory.recall.reports import tasks
 from silly_memory.store import lookup
 from silly_memory.store.bank import team
-from silly_memory.store.fact import DAY, KINDS, TASK, Fact
+from silly_memory.store.fact import DAY, KINDS, TASK, Fact, identity
 from silly_memory.store.index import mentions
 from silly_memory.store.index.fact_index import FactIndex
 from silly_memory.store.project import Project
@@ -101,10 +101,12 @@ class Material:
         self.tasks.sort(key=lambda task: not task.pinned)
         found += team.standing(team.facts(project.root), indexes)
         found = [fact for fact in found if not fact.has_ended()]
+        if wished := {identity(fact) for fact in found if fact.is_rule}:  # another store's copy may lack the mark
+            found = [fact for fact in found if fact.is_rule or identity(fact) not in wished]
         now = time.time()
         fresh = [fact for fact in found if now - fact.created < NEWEST_DAYS * DAY and _is_news(fact)]
         self.newest = set(sorted(fresh, key=lambda fact: fact.created)[-NEWEST:])
-        self.ranked = sorted(found, key=lambda fact: (fact.pinned, fact in self.newest, worth(fact, now)), reverse=True)
+        self.ranked = sorted(found, key=lambda fact: (not _is_kept(fact), fact not in self.newest, -worth(fact, now)))
         self.without_code = work_state.is_without_code(project.root)
         self.work_state = work_state.checkout_lines(project)
         self.sessions = handoff.session_lines(project, indexes)
@@ -115,7 +117,7 @@ class Material:
         found = [fact for kind in kinds for fact in index.best(kind, CONSIDERED)]
         total = sum(counts["active", kind] for kind in kinds)
         if len(found) < total:
-            found += index.rules() + index.latest(CONSIDERED)[::-1]
+            found += index.rules() + index.of_profile() + index.latest(CONSIDERED)[::-1]
         distinct = {fact.id: fact for fact in found if fact.kind != TASK and fact.status == "active"}
         self.unconsidered[index.store.scope] += total - len(distinct)
         return list(distinct.values())
@@ -153,8 +155,13 @@ class Material:
         sections = [wishes, asked_for, overdue, *by_scope.values(), *by_kind.values(), *passing]
         pack = Pack(sections, section_for, self.present, is_known)
         certain = set(relevant) or self.newest
-        pack.fill(limit, lambda fact: fact in certain or (fact.pinned and not relevant), self.command)
+        pack.fill(limit, lambda fact: fact in certain or (_is_kept(fact) and not relevant), self.command)
         return pack
+
+
+def _is_kept(fact: Fact) -> bool:
+    """The user has said that every session should know it."""
+    return bool(fact.pinned) or fact.origin == "profile"
 
 
 def _is_news(fact: Fact) -> bool:

@@ -5,12 +5,10 @@ from __future__ import annotations
 import os
 
 from silly_memory.privacy.inert import inert
-from silly_memory.store.fact import ID_LENGTH, TASK
+from silly_memory.store.fact import ID_LENGTH, TASK, key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Container
-
     from silly_memory.store.fact import Fact
 
 HOOK_BYTES = 9500  # Claude Code and Codex cut a hook's output at about 10,000
@@ -87,9 +85,11 @@ def without(text: str, told: set[str]) -> str:
     return "\n".join(line for line in text.split("\n") if told.isdisjoint(ids(line))) if told else text
 
 
-def lacking(pack: str, rule: str, unread: Container[str]) -> str:
-    """The pack's lines that `rule` does not hold, and those of `unread` ids, under their headings."""
-    held = set(rule.splitlines())
+def lacking(pack: str, held: str) -> str:
+    """The pack's lines that `held` does not say, under any id, with their headings."""
+    held_lines = set(held.splitlines())
+    missing = {line for line in pack.split("\n") if line.startswith("- ") and line not in held_lines}
+    said = set(map(_statement, held_lines)) if missing else set()
     found = []
     notice = heading = ""
     for line in pack.split("\n"):
@@ -97,10 +97,14 @@ def lacking(pack: str, rule: str, unread: Container[str]) -> str:
             notice = line
         elif line.startswith("## "):
             heading = line
-        elif line.startswith("- ") and (line not in held or line.removeprefix(FACT_OPENING)[:ID_LENGTH] in unread):
+        elif line in missing and _statement(line) not in said:
             found += [notice, heading, line]
             notice = heading = ""
     return joined(*found)
+
+
+def _statement(line: str) -> str:
+    return key(line.partition("] ")[2]) if ids(line) else line
 
 
 def shrunk(text: str, limit: int) -> str:

@@ -131,6 +131,9 @@ class FactIndex:
         may_be_one = "(tags LIKE '%rule%' OR tail LIKE '%before%')"
         return [fact for fact in self._select(f"WHERE status = 'active' AND {may_be_one} ORDER BY n") if fact.is_rule]
 
+    def of_profile(self) -> list[Fact]:
+        return self._select("WHERE status = 'active' AND origin = 'profile' ORDER BY n")
+
     def replaced_by(self, fact_id: str) -> list[Fact]:
         return self._select("WHERE status = 'replaced' AND replaced_by = ?", [fact_id])
 
