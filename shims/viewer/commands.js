@@ -6,8 +6,7 @@ const isRetired = (fact) => fact.status === "archived" || fact.status === "repla
 
 // `together` says that the command takes several ids at once.
 const ACTIONS = [
-  { title: "Accept", words: "review", flag: "--accept", together: true, fits: (fact) => isCandidate(fact) || (isActive(fact) && fact.unconfirmed) },
-  { title: "Keep both", words: "review", flag: "--accept", together: true, fits: (fact) => inConflict(fact) && !fact.unconfirmed },
+  { title: "Accept", words: "review", flag: "--accept", together: true, fits: isCandidate },
   { title: "Finish", words: "tasks done", fits: (fact) => isTask(fact) && isActive(fact) },
   { title: "Reopen", words: "tasks reopen", fits: (fact) => fact.status === "done" },
   { title: "Correct", words: "edit", wording: true, fits: (fact) => isLine(fact) && !isRetired(fact) },
@@ -17,6 +16,9 @@ const ACTIONS = [
   { title: "Archive", words: "archive", together: true, fits: (fact) => isLine(fact) && !isRetired(fact) },
   { title: "Delete for good", words: "delete", flag: "--confirm", together: true, fits: () => true },
 ];
+
+const ACCEPT = ACTIONS[0];
+const REJECT = { words: "review", flag: "--reject" };
 
 // The shells of Windows share no way to quote any text, so there the wording is left to be typed.
 function wordingArgument(fact) {
@@ -62,6 +64,15 @@ function commandsFor(facts) {
     entries.push(commandEntry(title, commandText(action, fitting)));
   }
   return entries;
+}
+
+// Each names the facts of this pair alone, since one of them may have another rival.
+function commandsForPair([older, newer]) {
+  return [
+    commandEntry("Keep the newer", commandLine(REJECT, [older])),
+    commandEntry("Keep the older", commandLine(REJECT, [newer])),
+    commandEntry("Keep both", commandLine(ACCEPT, [older, newer])),
+  ];
 }
 
 // For a fact that is changed in a file, and not by a command.

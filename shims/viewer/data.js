@@ -3,7 +3,6 @@
 
 const $ = (id) => document.getElementById(id);
 const data = JSON.parse($("data").textContent);
-const WEEK_SECONDS = 7 * 86400;
 
 function grouped(items, keysOf) {
   const groups = new Map();
@@ -24,7 +23,6 @@ const isActive = (fact) => fact.status === "active";
 const isCurrent = (fact) => isActive(fact) || fact.status === "done";
 const isTask = (fact) => fact.kind === "action-item";
 const isCandidate = (fact) => fact.status === "candidate";
-const inConflict = (fact) => isActive(fact) && byId.get(fact.conflict)?.status === "active";
 const newestFirst = (one, other) => other.created - one.created;
 const strongestFirst = (one, other) => other.score - one.score || newestFirst(one, other);
 
@@ -36,23 +34,20 @@ function today() {
 
 const dueDay = (task) => task.due?.match(/^\d{4}-\d\d-\d\d/)?.[0];
 const isOverdue = (task) => isActive(task) && dueDay(task) < today();
-const isOfThisWeek = (fact) => isActive(fact) && fact.created > Date.now() / 1000 - WEEK_SECONDS;
+const hasEnded = (fact) => fact.until < today();
+const isGuard = (fact) => fact.rule && fact.before;
 
-// Each pair once, the older first.
-function conflictPairs() {
-  const pairs = new Map();
-  for (const fact of data.facts.filter(inConflict)) {
-    const [newer, older] = [fact, byId.get(fact.conflict)].sort((one, other) => newestFirst(one, other) || one.id.localeCompare(other.id));
-    pairs.set(`${older.id} ${newer.id}`, [older, newer]);
-  }
-  return [...pairs.values()];
-}
-
+// What `memory review --list` shows. A pair is the older fact and the newer.
+const pairsOf = (pairs) => pairs.map((ids) => ids.map((id) => byId.get(id)));
 const toReview = {
-  conflicts: conflictPairs(),
-  candidates: data.facts.filter(isCandidate).sort(strongestFirst),
-  guesses: data.facts.filter((fact) => isActive(fact) && fact.unconfirmed).sort(newestFirst),
+  candidates: data.review.candidates.map(([id]) => byId.get(id)),
+  conflicts: pairsOf(data.review.conflicts),
+  lookAlikes: pairsOf(data.review.look_alikes),
 };
+const wouldRetire = new Map(data.review.candidates.map(([id, ...others]) => [id, others]));
+const conflictsOf = grouped(toReview.conflicts, (pair) => pair);
+const lookAlikesOf = grouped(toReview.lookAlikes, (pair) => pair);
+const inConflict = (fact) => conflictsOf.has(fact);
 
 // Search ignores letter case and accents, and a query is never a pattern.
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
@@ -68,5 +63,5 @@ function holdingWords(items, words, textsOf) {
 
 function factsHolding(words) {
   const tagsOf = (fact) => (fact.tags ?? []).map((tag) => `#${tag}`);
-  return holdingWords(data.facts, words, (fact) => [fact.id, fact.text, fact.detail, fact.owner, fact.tool, ...tagsOf(fact)]);
+  return holdingWords(data.facts, words, (fact) => [fact.id, fact.text, fact.detail, fact.owner, fact.tool, fact.before, fact.folder, fact.branch, ...tagsOf(fact)]);
 }

@@ -21,23 +21,32 @@ const KEYS = [
   ["Esc", "back to the list; again to close the panel"],
   ["g", "show the fact in the graph"],
   ["+  -", "zoom the graph"],
-  ["1 – 6", "change view"],
+  ["1 – 7", "change view"],
   ["t", "light or dark"],
 ];
 const MOST_RELATED = 8;
 
+let showsPicked = false; // the panel is about the ticked facts, and then those are the highlighted rows
+
 function drawDetail() {
-  const panel = $("detail");
   const close = el("button", { class: "close", type: "button", "aria-label": "Close the panel", click: closePanel }, "×");
-  panel.classList.toggle("idle", !route.fact && !picked.size);
-  if (picked.size) {
-    put(panel, close, describeSeveral([...picked]));
-  } else if (route.fact) {
-    put(panel, close, describe(route.fact));
-  } else {
-    put(panel, welcome());
-  }
+  const content = showsPicked ? describeSeveral([...picked]) : route.fact && describe(route.fact);
+  put(panel, content ? [close, content] : welcome());
+  panel.classList.toggle("idle", !content);
   panel.scrollTop = 0;
+  document.body.classList.toggle("picking", showsPicked);
+  put($("ticks"), `${count(picked.size, "fact")} picked`, el("button", { type: "button", click: showPicked }, "Show commands"));
+  $("ticks").hidden = showsPicked || !picked.size;
+}
+
+// In a narrow window the panel opens under the chosen row, so that it covers nothing.
+function placePanel() {
+  const view = $(route.view);
+  if (!narrow.matches) return $("views").nextElementSibling === panel || $("views").after(panel);
+  const link = showsPicked ? null : currentLink();
+  const holder = link?.closest(".node") ? $("under-graph") : link?.closest(".entry, .told");
+  if (holder && holder !== panel.parentNode) holder.append(panel);
+  if (!holder && (showsPicked || !view.contains(panel))) view.prepend(panel);
 }
 
 function block(title, ...content) {
@@ -74,7 +83,11 @@ function describe(fact) {
     written("p", { class: "statement", tabindex: 0 }, fact.text),
     labels(fact),
     block("Where it came from", source(fact)),
+    block("You said it in these prompts", evidence(fact)),
+    block("When it applies", conditions(fact)),
     block("Changes", notedLinks(changes(fact))),
+    block("In conflict with", rivals(fact, conflictsOf)),
+    block("Much like", rivals(fact, lookAlikesOf)),
     block("What you can do", whereToEdit(fact), commandsFor([fact])),
     block("Page", fact.detail && written("pre", {}, fact.detail)),
     block("Details", particulars(fact)),
@@ -83,14 +96,50 @@ function describe(fact) {
   ];
 }
 
+function originOf(fact) {
+  if (fact.habit) return "A habit that memory tidy found in your prompts";
+  if (fact.mirrors) return `Follows ${fact.tool}'s own memory, in ${fact.mirrors}`;
+  return ORIGINS[fact.origin] ?? fact.origin;
+}
+
+function evidence(fact) {
+  const quoted = (fact.evidence ?? []).map(({ text, at, session }) => {
+    const day = sessionById.has(session) ? el("a", { href: linkTo("sessions", session) }, dayOf(at)) : dayOf(at);
+    return [quiet(day), written("blockquote", {}, text)];
+  });
+  return [quoted, fact.lost_evidence && quiet(`History no longer holds ${count(fact.lost_evidence, "prompt")} that showed it.`)];
+}
+
+function conditions(fact) {
+  const code = (text) => el("code", {}, text);
+  const moment = fact.holds_back ? ". The first time in a session, that command is held back and the agent is shown this rule." : ". It is offered then, and holds nothing back.";
+  const lines = [
+    fact.rule && fact.in_pack && "Agents are told it first, as a standing wish of yours.",
+    isGuard(fact) && ["Before ", code(fact.before), data.guards ? moment : ". Guards are turned off."],
+    fact.folder && ["Only in ", code(fact.folder), "."],
+    fact.until && `${hasEnded(fact) ? "It held" : "It holds"} until ${fact.until}.`,
+    fact.branch && ["It replaced a fact on the branch ", code(fact.branch), ", which is not known to be merged."],
+    fact.covered && [code(fact.covered.replaceAll("\n", ", ")), " says it too, so a tool that reads that is not told."],
+  ];
+  return lines.filter(Boolean).map((line) => el("p", { class: "condition" }, line));
+}
+
+function rivals(fact, pairsByFact) {
+  return (pairsByFact.get(fact) ?? []).map((pair) => {
+    const [older, newer] = pair;
+    const other = fact === older ? factLink(newer, { note: "newer" }) : factLink(older, { note: "older" });
+    return el("div", { class: "list pair" }, other, el("details", {}, el("summary", {}, "Settle this pair"), commandsForPair(pair)));
+  });
+}
+
 // After a rewording, the prompt accounts only for the words that the fact had at first.
 function source(fact) {
   const { reworded } = fact;
-  const origin = reworded ? `${reworded.by} on ${dayOf(reworded.at)}` : ORIGINS[fact.origin] ?? fact.origin;
+  const origin = reworded ? `${reworded.by} on ${dayOf(reworded.at)}` : originOf(fact);
   const quotation = (title, text) => text && [quiet(title), written("blockquote", {}, text)];
   return [
     el("p", { class: "origin" }, origin),
-    quotation(reworded ? "Its first wording came from this prompt" : "The prompt", fact.source),
+    quotation(reworded ? "Its first wording came from this prompt" : "The prompt", fact.prompt),
     quotation(reworded ? "and this reply" : "The reply", fact.reply),
     sessionLine(fact),
   ];
@@ -113,6 +162,7 @@ function particulars(fact) {
   return definitions([
     ["Strength", strength(fact)],
     ["Not in the pack", WHY_LEFT_OUT[fact.left_out]],
+    ["Last checked", fact.checked && dayOf(fact.checked)],
     ["Tags", fact.tags?.map((tag) => `#${tag}`).join(" ")],
     ["File", el("code", {}, fact.path)],
     ["Id", el("code", {}, fact.id)],
@@ -121,9 +171,7 @@ function particulars(fact) {
 
 function changes(fact) {
   const found = (fact.links ?? []).filter(([, why]) => why in CHANGES).map(([id, why]) => [id, CHANGES[why]]);
-  if (inConflict(fact)) found.push([fact.conflict, "conflicts with this"]);
-  if (fact.would_retire && byId.has(fact.conflict)) found.push([fact.conflict, "is retired if you accept this"]);
-  return found;
+  return [...found, ...(wouldRetire.get(fact.id) ?? []).map((id) => [id, "is retired if you accept this"])];
 }
 
 // Facts that share a rare name come before those that share a common one.

@@ -2,9 +2,13 @@
 
 const FIELD_FILTERS = { status: "Any status", kind: "Any kind", scope: "Any scope" };
 const MARKS = {
+  rule: (fact) => fact.rule,
+  guard: isGuard,
+  habit: (fact) => fact.habit,
+  "in one folder": (fact) => fact.folder,
+  "on a branch": (fact) => fact.branch,
+  "with an end date": (fact) => fact.until,
   "in conflict": inConflict,
-  unconfirmed: (fact) => fact.unconfirmed,
-  "learned this week": isOfThisWeek,
   "noted by the agent": (fact) => fact.origin === "agent",
   pinned: (fact) => fact.pinned,
   "in the pack": (fact) => fact.in_pack,
@@ -25,8 +29,8 @@ function prepareFacts() {
     put($(field), new Option(any, ""), groups.map(([value, facts]) => countedOption(value, facts.length)));
   }
   if (data.facts.some(isActive)) $("status").value = "active";
-  const marks = Object.entries(MARKS).map(([name, has]) => countedOption(name, data.facts.filter(isCurrent).filter(has).length));
-  put($("mark"), new Option("Any mark", ""), marks);
+  const marks = Object.entries(MARKS).map(([name, has]) => [name, data.facts.filter(isCurrent).filter(has).length]);
+  put($("mark"), new Option("Any mark", ""), marks.filter(([, size]) => size).map(([name, size]) => countedOption(name, size)));
   put($("order"), Object.keys(ORDERS).map((name) => new Option(name)));
 }
 
@@ -36,11 +40,27 @@ function passesFilters(fact) {
   return Object.keys(FIELD_FILTERS).every((field) => !$(field).value || fact[field] === $(field).value);
 }
 
+function summaryChips() {
+  const rules = data.facts.filter((fact) => isActive(fact) && fact.rule).length;
+  const onlyRules = $("mark").value === "rule";
+
+  function toggleRules() {
+    $("mark").value = onlyRules ? "" : "rule";
+    $("mark").dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
+  return [
+    reviewSize() && el("a", { href: "#review", class: "alert" }, `To review: ${number(reviewSize())}`),
+    rules && el("button", { type: "button", "aria-pressed": String(onlyRules), click: toggleRules }, `Rules: ${number(rules)}`),
+    learnedThisWeek.length && el("a", { href: "#week" }, `Learned this week: ${number(learnedThisWeek.length)}`),
+  ];
+}
+
 function drawFacts() {
   const words = wordsOf($("search").value);
   const matching = factsHolding(words);
   const found = matching.filter(passesFilters).sort(ORDERS[$("order").value]);
-  put($("waiting"), reviewSummary());
+  put($("summary"), summaryChips());
   put($("found"), foundLine(found.length, matching.length - found.length));
   put($("rows"), paged(found, (fact) => row(fact, { words })));
 }

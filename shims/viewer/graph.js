@@ -1,9 +1,10 @@
 // The graph: facts as cards, and the names that they share as pills. A node is a fact, or a name as a string.
+// Nodes stand in columns and lines run only in the gaps between those, so that none passes behind a node.
 
 const ZOOMS = [0.7, 0.85, 1, 1.25, 1.5];
-const FACT_CELL = { width: 215, height: 128, nodes: 14 };
-const NAME_CELL = { width: 150, height: 70, nodes: 32 };
-const CARD_GAP = 22;
+const MOST_NODES = 14;
+const MOST_NAMES = 32;
+const MOST_HOPS = 2;
 const MOST_SUGGESTED = 12;
 
 let zoom = 1;
@@ -23,22 +24,24 @@ function neighbours(node) {
   return [...(node.names ?? []).filter(isWorthDrawing), ...(node.links ?? []).map(([id]) => byId.get(id))];
 }
 
-// Breadth first, each node of a level in turn, so that one busy name cannot take all the room.
-function reach(start, most) {
+// The nodes at each distance from `start`. Those of a level take turns, so that one busy name cannot take all the room.
+function levelsAround(start, most) {
   const seen = new Set([start]);
-  let level = [start];
-  while (level.length && seen.size < most) {
-    const queues = level.map((node) => neighbours(node).slice(0, 2 * most));
-    level = [];
+  const levels = [[start]];
+  while (levels.length <= MOST_HOPS && seen.size < most) {
+    const queues = levels.at(-1).map((node) => neighbours(node).slice(0, 2 * most));
+    const children = queues.map(() => []);
     while (seen.size < most && queues.some((queue) => queue.length)) {
-      for (const node of queues.map((queue) => queue.shift())) {
-        if (!node || seen.has(node) || seen.size >= most) continue;
+      queues.forEach((queue, parent) => {
+        const node = queue.shift();
+        if (!node || seen.has(node) || seen.size >= most) return;
         seen.add(node);
-        level.push(node);
-      }
+        children[parent].push(node);
+      });
     }
+    levels.push(children.flat());
   }
-  return [...seen];
+  return levels.filter((level) => level.length);
 }
 
 function edgesAmong(nodes) {
@@ -67,29 +70,37 @@ function nodeLink(node, focus) {
   const current = { "aria-current": node === focus && "true" };
   if (isName(node)) {
     const size = el("small", {}, number(factsNaming(node).length));
-    return el("a", { ...current, class: "node name", href: linkTo("graph", node), title: node }, el("bdi", { class: "text" }, node), size);
+    return el("a", { ...current, class: "node name", href: linkTo("graph", node), title: node }, el("bdi", { class: "text" }, wrappable(node)), size);
   }
-  const attributes = { class: isCurrent(node) ? "node card" : "node card retired", href: `#graph/${node.id}`, title: node.text, hue: hueOf(node) };
+  const attributes = { class: isCurrent(node) ? "node card" : "node card retired", href: `#graph/${node.id}`, "data-id": node.id, title: node.text, hue: hueOf(node) };
   return el("a", { ...current, ...attributes }, written("span", { class: "text" }, node.text));
 }
 
-function canvas(nodes, edges, focus, cell) {
-  const width = $("picture").clientWidth / zoom - 2;
-  const { places, cellWidth, height } = placeNodes(nodes, edges, width, cell.width, cell.height);
-  const lines = edges.map((edge) => {
-    const [from, to] = [places.get(edge.from), places.get(edge.to)];
-    return shape("line", { x1: from.x, y1: from.y, x2: to.x, y2: to.y, class: edge.isDirect && "direct" });
-  });
+// From the side of one node to the side of another: across a gap, or out into it and back.
+function curve(one, other) {
+  const [left, right] = one.offsetLeft <= other.offsetLeft ? [one, other] : [other, one];
+  const middle = (node) => node.offsetTop + node.offsetHeight / 2;
+  const column = left.parentNode;
+  const gap = parseFloat(getComputedStyle(column.parentNode).columnGap);
+  const [top, bottom] = [middle(left), middle(right)];
+  const opensLeft = column === right.parentNode && !column.nextElementSibling;
+  const x = left.offsetLeft + (opensLeft ? 0 : left.offsetWidth);
+  if (column !== right.parentNode) return `M${x} ${top}C${x + gap / 2} ${top} ${x + gap / 2} ${bottom} ${right.offsetLeft} ${bottom}`;
+  const bulge = x + (opensLeft ? -gap : gap) * Math.min(0.6, 0.15 + Math.abs(bottom - top) / 600);
+  return `M${x} ${top}C${bulge} ${top} ${bulge} ${bottom} ${x} ${bottom}`;
+}
+
+// The lines are drawn once the browser has laid the nodes out, and again whenever that changes.
+function canvas(columns, edges, focus) {
+  const lines = edges.map((edge) => shape("path", { class: edge.isDirect && "direct" }));
   const light = (node) => lines.forEach((line, place) => line.classList.toggle("lit", [edges[place].from, edges[place].to].includes(node)));
-  const inReadingOrder = [...places].sort(([, one], [, other]) => one.y - other.y || one.x - other.x);
-  const links = inReadingOrder.map(([node, { x, y }]) => {
-    const link = fill(nodeLink(node, focus), { focus: () => light(node), mouseenter: () => light(node) }, []);
-    Object.assign(link.style, { left: `${x}px`, top: `${y}px`, maxWidth: `${cellWidth - CARD_GAP}px` });
-    return link;
-  });
+  const links = new Map(columns.flat().map((node) => [node, fill(nodeLink(node, focus), { focus: () => light(node), mouseenter: () => light(node) }, [])]));
+  const drawColumn = (nodes) => el("div", { class: nodes.every(isName) ? "column names" : "column" }, nodes.map((node) => links.get(node)));
+  const drawn = el("div", { class: "canvas", role: "group", "aria-label": "Linked facts" }, shape("svg", { "aria-hidden": "true" }, lines), columns.map(drawColumn));
+  const drawLines = () => edges.forEach(({ from, to }, place) => lines[place].setAttribute("d", curve(links.get(from), links.get(to))));
+  new ResizeObserver(() => drawn.isConnected && drawLines()).observe(drawn);
+  drawn.style.zoom = zoom;
   light(focus);
-  const drawn = el("div", { class: "canvas", role: "group", "aria-label": "Linked facts" }, shape("svg", { "aria-hidden": "true" }, lines), links);
-  Object.assign(drawn.style, { zoom, height: `${height}px` });
   return drawn;
 }
 
@@ -115,17 +126,22 @@ function drawNames() {
 }
 
 function overview(room) {
-  const names = commonestFirst.slice(0, NAME_CELL.nodes * room);
+  const names = commonestFirst.slice(0, MOST_NAMES * room);
   if (!names.length) return quiet("No links yet. Facts link when they share a name, a file or an identifier.");
-  return [graphKey([]), canvas(names, edgesAmongNames(names), null, NAME_CELL)];
+  const columns = [0, 1].map((side) => names.filter((_, place) => place % 2 === side)).filter((column) => column.length);
+  return [graphKey([]), canvas(columns, edgesAmongNames(names), null)];
 }
 
 function neighbourhood(focus, room) {
-  const nodes = reach(focus, Math.round(FACT_CELL.nodes * room));
+  const levels = levelsAround(focus, Math.round(MOST_NODES * room));
+  const nodes = levels.flat();
+  const [nearest, next, furthest] = levels;
+  const columns = narrow.matches && furthest ? [[...nearest, ...furthest], next] : levels;
   const named = isName(focus) ? [...factsNaming(focus)].reverse() : [];
   return [
     graphKey(nodes.filter((node) => !isName(node))),
-    canvas(nodes, edgesAmong(nodes), focus, FACT_CELL),
+    canvas(columns, edgesAmong(nodes).filter(({ from, to }) => from !== focus || !furthest?.includes(to)), focus),
+    el("div", { id: "under-graph" }),
     quiet("Only the nearest facts are drawn. Choose one to move there, or zoom out to see more."),
     isName(focus) && [el("h2", {}, el("bdi", {}, focus), ` · ${count(named.length, "fact")}`), paged(named, row)],
   ];
@@ -142,6 +158,6 @@ function drawGraph() {
 
 function zoomBy(steps) {
   zoom = ZOOMS[ZOOMS.indexOf(zoom) + steps] ?? zoom;
-  drawGraph();
+  redraw();
   keepPlace();
 }

@@ -2,19 +2,25 @@
 
 const SEARCH_BOXES = { facts: "search", sessions: "session-search", graph: "name-search" };
 
-const stops = () => [...$(route.view).querySelectorAll(".node, .row")];
+const stops = () => [...$(route.view).querySelectorAll(".node, .row, .told > a")].filter((node) => !panel.contains(node));
 const isTyping = (target) => target.matches("input[type=search]");
+
+// One fact may stand in several rows, and then the one that has the focus counts.
+function currentLink() {
+  const current = stops().filter((node) => node.hasAttribute("aria-current"));
+  return current.find((node) => node === document.activeElement) ?? current.find((node) => node.parentNode.contains(panel)) ?? current[0];
+}
 
 function currentStop() {
   const all = stops();
   if (all.includes(document.activeElement)) return document.activeElement;
-  return isTyping(document.activeElement) ? null : all.find((node) => node.hasAttribute("aria-current"));
+  return isTyping(document.activeElement) ? null : currentLink();
 }
 
 // A step from the last row that is drawn draws more.
 function drawMoreAfter(stop) {
   for (const button of moreButtons()) {
-    const last = [...button.previousElementSibling.querySelectorAll(".row")].at(-1);
+    const last = stops().findLast((node) => button.previousElementSibling.contains(node));
     if (!button.hidden && stop === last) button.click();
   }
 }
@@ -30,7 +36,7 @@ function step(by) {
 }
 
 function focusList() {
-  const chosen = stops().find((node) => node.hasAttribute("aria-current"));
+  const chosen = currentLink();
   (chosen ?? $("views")).focus({ preventScroll: !chosen });
 }
 
@@ -55,8 +61,9 @@ function searchAction(key) {
 }
 
 function pageAction(key, target) {
-  const inPanel = $("detail").contains(target);
+  const inPanel = panel.contains(target);
   const arrowsStep = !inPanel && route.view !== "pack"; // elsewhere they scroll
+  const isOnChosen = !inPanel && !panel.matches(".idle") && target.matches("#views, body, [data-id][aria-current]");
   const view = Object.keys(VIEWS)[Number(key) - 1];
   if (view) return () => goTo(`#${view}`);
   return {
@@ -65,7 +72,7 @@ function pageAction(key, target) {
     k: () => step(-1),
     ArrowDown: arrowsStep && (() => step(1)),
     ArrowUp: arrowsStep && (() => step(-1)),
-    Enter: target.matches("#views .row[aria-current]") && (() => $("detail").focus()),
+    Enter: isOnChosen && (() => panel.focus()),
     Escape: inPanel ? focusList : closePanel,
     x: route.fact && (() => togglePick(route.fact)),
     g: route.fact && (() => goTo(`#graph/${route.fact.id}`)),

@@ -1,4 +1,4 @@
-// The address says what is shown: #view, #view/ID for a fact, or #view/name/NAME for a name, a session or a group.
+// The address says what is shown: #view, #view/ID for a fact, or #view/name/NAME for a name or a session.
 
 const VIEWS = {
   facts: { title: "Facts", draw: drawFacts, size: data.facts.filter(isActive).length },
@@ -7,6 +7,7 @@ const VIEWS = {
   graph: { title: "Graph", draw: drawGraph },
   pack: { title: "Pack", draw: drawPack },
   review: { title: "Review", draw: drawReview, size: reviewSize() },
+  week: { title: "Week", draw: drawWeek },
 };
 const SETTLE_MILLISECONDS = 200;
 
@@ -26,7 +27,7 @@ function readRoute() {
 }
 
 function markCurrent() {
-  for (const node of document.querySelectorAll("#tabs a, #views .row")) {
+  for (const node of document.querySelectorAll("#tabs a, #views [data-id]")) {
     const isChosen = node.dataset.id ? node.dataset.id === route.fact?.id : node.hash === `#${route.view}`;
     if (isChosen) {
       node.setAttribute("aria-current", "true");
@@ -36,7 +37,7 @@ function markCurrent() {
   }
 }
 
-// The session or group that the address names, however far down its list it is.
+// The session that the address names, however far down its list it is.
 function scrollToNamed() {
   const find = () => [...$(route.view).querySelectorAll("[data-name]")].find((node) => node.dataset.name === route.name);
   const more = moreButtons().at(-1);
@@ -54,16 +55,24 @@ function show(place) {
   } else if (route.view === "sessions" && route.name) {
     $("session-search").value = "";
   }
+  if (before !== route.view) picked.clear();
+  showsPicked = false;
   for (const name of Object.keys(VIEWS)) $(name).hidden = name !== route.view;
   drawDetail();
   if (place || before !== route.view || route.view === "graph" || route.name) drawView(place);
   markCurrent();
+  placePanel();
+}
+
+function redraw() {
+  VIEWS[route.view].draw();
+  markCurrent();
+  placePanel();
 }
 
 function drawView(place) {
-  VIEWS[route.view].draw();
+  redraw();
   $("views").scrollTop = 0;
-  markCurrent();
   if (!isTyping(document.activeElement) || document.activeElement.closest("[hidden]")) focusList();
   if (route.name && route.view !== "graph") scrollToNamed();
   if (place) restoreScroll(place);
@@ -81,15 +90,39 @@ function goTo(address, { replace = false } = {}) {
 }
 
 function closePanel() {
+  const link = currentLink();
   for (const fact of [...picked]) togglePick(fact);
   if (route.fact) goTo(`#${route.view}`, { replace: true });
-  if (!$("views").contains(document.activeElement)) focusList();
+  (link?.isConnected ? link : $("views")).focus();
 }
 
 function togglePick(fact) {
   if (!picked.delete(fact)) picked.add(fact);
   for (const box of document.querySelectorAll(`[data-pick="${fact.id}"]`)) box.checked = picked.has(fact);
+  showsPicked = picked.size > 0 && !narrow.matches; // there the panel would push the next box away
   drawDetail();
+  placePanel();
+}
+
+function showPicked() {
+  showsPicked = true;
+  drawDetail();
+  placePanel();
+  panel.focus();
+}
+
+// Closing the panel under another row moves this one, so the list is scrolled to keep it under the finger.
+function follow(link) {
+  const wasInPanel = panel.contains(link);
+  const { top } = link.getBoundingClientRect();
+  if (!wasInPanel) link.focus({ preventScroll: true });
+  goTo(link.hash);
+  if (!narrow.matches) return;
+  if (link.checkVisibility()) {
+    $("views").scrollTop += link.getBoundingClientRect().top - top;
+  } else if (wasInPanel && route.fact) {
+    panel.scrollIntoView();
+  }
 }
 
 function onClick(event) {
@@ -98,7 +131,7 @@ function onClick(event) {
     togglePick(byId.get(event.target.dataset.pick));
   } else if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
     event.preventDefault();
-    goTo(link.hash);
+    follow(link);
   }
 }
 
@@ -107,7 +140,8 @@ function onInput({ target }) {
   if (route.view === "graph") {
     drawNames();
   } else {
-    VIEWS[route.view].draw();
+    if (narrow.matches) goTo(`#${route.view}`, { replace: true }); // the results come first
+    redraw();
     $("views").scrollTop = 0;
   }
   keepPlace();
@@ -126,7 +160,7 @@ function listen() {
   addEventListener("click", onClick);
   addEventListener("input", onInput);
   addEventListener("popstate", () => show(history.state));
-  addEventListener("resize", afterSettling(() => route.view === "graph" && drawGraph()));
+  narrow.addEventListener("change", redraw);
   $("views").addEventListener("scroll", afterSettling(() => keepPlace()));
   $("theme").addEventListener("click", switchTheme);
   $("zoom-in").addEventListener("click", () => zoomBy(1));

@@ -3,7 +3,10 @@
 const LEFT_OUT_ROWS = 6;
 const WHY_LEFT_OUT = {
   narrow: "A narrow finding: it is offered when its subject, file or error comes up",
-  unconfirmed: "An unconfirmed guess, and those rank last",
+  unconfirmed: "A guess of an earlier version, and those rank last",
+  stale: "A file that it names is gone, and such facts rank last",
+  ended: "Its end date has passed",
+  folder: "It holds in one folder, and is offered when the agent works there",
   "no room": "Stronger or newer facts took the room",
   repeat: "The pack holds the same words under another id",
 };
@@ -34,7 +37,8 @@ function packLine(line) {
   const [, id, date, text] = line.match(/^- \[([a-z0-9]{6}) ([^\]]*)\] (.*\n?)$/s) ?? [];
   if (!byId.has(id)) return line;
   const words = text.trimEnd();
-  return ["- [", el("a", { href: `#pack/${id}` }, id), ` ${date}] `, written("bdi", {}, words), text.slice(words.length)];
+  const link = el("a", { href: `#pack/${id}`, "data-id": id }, id);
+  return el("span", { class: "told" }, "- [", link, ` ${date}] `, written("bdi", {}, words), text.slice(words.length));
 }
 
 function leftOutList() {
@@ -42,7 +46,7 @@ function leftOutList() {
   if (!leftOut.length) return null;
   return [
     heading("Left out", leftOut.length),
-    quiet("Agents can still find these by searching. Pin a fact to put it in the pack."),
+    quiet("Agents can still find these by searching. Pinning puts a fact in the pack, unless it has ended or holds in one folder."),
     paged(leftOut, (fact) => row(fact, { note: WHY_LEFT_OUT[fact.left_out] }), { first: LEFT_OUT_ROWS }),
   ];
 }

@@ -5,7 +5,9 @@ const HUES = [255, 150, 310, 25, 195, 65, 350, 110, 225, 285, 170, 45];
 const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}\p{Script=Syriac}\p{Script=Thaana}\p{Script=Nko}]/u;
 
 const route = { view: "facts", fact: null, name: null };
-const picked = new Set(); // the facts whose boxes are ticked
+const picked = new Set(); // the facts of this view whose boxes are ticked
+const panel = $("detail");
+const narrow = matchMedia("(max-width: 760px)");
 
 const present = (children) => children.flat(Infinity).filter(Boolean);
 const put = (node, ...children) => node.replaceChildren(...present(children));
@@ -47,17 +49,30 @@ function written(tag, attributes, text, words = []) {
   return el(tag, { ...attributes, dir: directionOf(text) }, marked(text, words));
 }
 
+// A long file name or identifier may wrap, but only between its parts.
+function wrappable(text) {
+  const inParts = (word) => word.split(/(?<=[/_])(?=\p{L})|(?<=\p{Ll}{3})(?=\p{Lu})/u).map((part, place) => [place > 0 && el("wbr"), part]);
+  return text.split(/(\S{16,})/).map((piece, place) => (place % 2 ? inParts(piece) : piece));
+}
+
 function marked(text, words) {
-  if (!words.length) return text;
+  if (!words.length) return wrappable(text);
   const pattern = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
   return text.split(new RegExp(`(${pattern})`, "i")).map((part, place) => (place % 2 ? el("mark", {}, part) : part));
 }
 
+const isolated = (words, value) => value && [words, el("bdi", { class: "value" }, value)];
+
 function labels(fact) {
+  const ruleKind = fact.rule && (fact.habit ? "habit" : "rule");
   const plain = [
     !isActive(fact) && fact.status,
     fact.date && `added ${fact.date}`,
     fact.scope !== "workspace" && fact.scope,
+    isolated("before ", fact.before),
+    isolated("only in ", fact.folder),
+    isolated("on branch ", fact.branch),
+    fact.until && !hasEnded(fact) && `until ${fact.until}`,
     fact.owner && ["owner ", el("bdi", {}, fact.owner)],
     fact.due && !isOverdue(fact) && `due ${fact.due}`,
     fact.pinned && "pinned",
@@ -67,10 +82,12 @@ function labels(fact) {
     isOverdue(fact) && `overdue since ${dueDay(fact)}`,
     fact.stale && "a file that it names is gone",
     inConflict(fact) && "in conflict",
-    isActive(fact) && fact.unconfirmed && "unconfirmed",
+    hasEnded(fact) && `ended ${fact.until}`,
   ];
   return el("span", { class: "meta" },
     el("span", { class: "kind", hue: hueOf(fact) }, fact.kind),
+    ruleKind && el("span", { class: "badge" }, ruleKind),
+    isGuard(fact) && el("span", { class: "badge" }, "guard"),
     plain.filter(Boolean).map((text) => el("span", {}, text)),
     alerts.filter(Boolean).map((text) => el("span", { class: "alert" }, text)));
 }

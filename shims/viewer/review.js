@@ -1,47 +1,36 @@
-// What waits for the user's judgement, and what is new.
+// What waits for the user's judgement, and what memory did in the last week.
 
 const REVIEW_ROWS = 15;
 
-const reviewSize = () => toReview.conflicts.length + toReview.candidates.length + toReview.guesses.length;
+const reviewSize = () => Object.values(toReview).flat().length;
+const learnedThisWeek = data.facts.filter((fact) => isCurrent(fact) && fact.scope !== "team" && fact.created >= data.week.start).sort(newestFirst);
 
-function reviewSummary() {
-  const waiting = [
-    [toReview.conflicts.length, "conflict"],
-    [toReview.candidates.length, "candidate"],
-    [toReview.guesses.length, "unconfirmed fact"],
-  ];
-  const counts = waiting.filter(([size]) => size).map(([size, noun]) => count(size, noun));
-  const learned = data.facts.filter(isOfThisWeek).length;
-  return [
-    counts.length && el("a", { href: "#review", class: "alert" }, `To review: ${counts.join(", ")}`),
-    learned && el("a", { href: linkTo("review", "week") }, `Learned this week: ${number(learned)}`),
-  ];
-}
-
-function conflictEntry([older, newer]) {
-  const sideOf = (fact, age) => row(fact, { note: `${age}, added ${fact.date ?? dayOf(fact.created)}` });
-  return el("div", { class: "list pair" }, sideOf(older, "older"), sideOf(newer, "newer"));
+function pairEntry(pair) {
+  const sideOf = (fact, place) => row(fact, { note: `${place ? "newer" : "older"}, added ${fact.date ?? dayOf(fact.created)}` });
+  return el("div", { class: "list pair" }, pair.map(sideOf), el("details", {}, el("summary", {}, "Settle this pair"), commandsForPair(pair)));
 }
 
 function candidateEntry(fact) {
-  const named = fact.would_retire && byId.get(fact.conflict);
-  return row(fact, { note: named && ["accepting it retires: ", written("bdi", {}, named.text)] });
+  const retired = wouldRetire.get(fact.id).map((id, place) => [place > 0 && "; ", written("bdi", {}, byId.get(id).text)]);
+  return row(fact, { note: retired.length && el("span", {}, "accepting it retires: ", retired) });
 }
 
-function reviewGroup(name, title, advice, items, draw, kind) {
-  if (!items.length) return null;
-  return el("div", { "data-name": name }, heading(title, items.length), quiet(advice), paged(items, draw, { kind, first: REVIEW_ROWS }));
+function reviewGroup(title, advice, items, draw, kind) {
+  return items.length && [heading(title, items.length), quiet(advice), paged(items, draw, { kind, first: REVIEW_ROWS })];
 }
 
 function drawReview() {
-  const learned = data.facts.filter(isOfThisWeek).sort(newestFirst);
   put($("review"),
-    !reviewSize() && quiet("Nothing waits for review."),
-    reviewGroup("conflicts", "Conflicts", "Each pair seems to disagree, and agents are told both. Archive the wrong one, or keep both.",
-      toReview.conflicts, conflictEntry, "pairs"),
-    reviewGroup("candidates", "Candidates", "These might last. No agent is told one until you accept it, and those that you leave expire.",
-      toReview.candidates, candidateEntry),
-    reviewGroup("guesses", "Unconfirmed guesses", "An earlier version guessed these from your prompts. Accept or archive them, or let memory distill settle them.",
-      toReview.guesses, row),
-    reviewGroup("week", "Learned this week", "Agents are told these already. Correct or archive what is wrong.", learned, row));
+    !reviewSize() && quiet("Nothing to review."),
+    reviewGroup("Candidates", "No agent is told one until you accept it, and those that you leave expire.", toReview.candidates, candidateEntry),
+    reviewGroup("Conflicts", "Each pair may disagree, and agents are told both.", toReview.conflicts, pairEntry, "pairs"),
+    reviewGroup("Much alike", "The newer may have taken the older one's place. Until you choose, agents are told both.", toReview.lookAlikes, pairEntry, "pairs"));
+}
+
+function drawWeek() {
+  const { start, lines } = data.week;
+  put($("week"),
+    el("h2", {}, `${dayOf(start)} to ${dayOf(data.written)}`),
+    lines.length ? el("ul", { class: "done" }, lines.map((line) => el("li", {}, line))) : quiet("Memory did nothing in this project in these seven days."),
+    learnedThisWeek.length && [heading("Learned", learnedThisWeek.length), quiet("Correct or archive what is wrong."), paged(learnedThisWeek, row)]);
 }

@@ -1,5 +1,6 @@
 """The page leads to action, and tells the truth about where a fact came from."""
 
+import re
 import shlex
 import time
 
@@ -7,10 +8,13 @@ import pytest
 
 from silly_memory.store.bank.bank import Bank
 from silly_memory.store.fact import DAY, TASK, Fact
-from silly_memory.store.log import events
+from silly_memory.store.log import events, helped
 from tests.view.texts import MARKUP
 
 NOW = time.time()
+HIGHLIGHTED = """[...document.querySelectorAll("#rows .entry")]
+    .filter((entry) => getComputedStyle(entry).backgroundColor === "rgb(233, 239, 252)")
+    .map((entry) => entry.firstChild.dataset.pick)"""
 
 
 def offered(page):
@@ -84,31 +88,107 @@ def test_a_team_fact_names_its_file_and_offers_no_command(agent, show):
     assert str(agent.root / "TEAM-MEMORY.md") in page.texts("#detail code")
 
 
-def test_what_waits_for_review_is_in_plain_sight(project, store_all, show):
-    old, new, *_ = store_all(
-        Fact(text="Demos are on Friday", created=NOW - 30 * DAY),
-        Fact(text="Demos are on Monday", created=NOW - DAY),
-        Fact(text="Maybe use tabs", status="candidate", origin="learned"),
+@pytest.fixture
+def rivals(project, store_all):
+    """Friday conflicts with each of the other two, though its own record names only Tuesday."""
+    ages = {"Friday": 40, "Monday": 30, "Tuesday": 20}
+    friday, monday, tuesday = store_all(*(Fact(text=f"Demos: {day}", created=NOW - ages[day] * DAY) for day in ages))
+    flags = [(friday, tuesday), (monday, friday), (tuesday, friday)]
+    Bank(project.store).change(lambda edit: [edit.update(a, "conflict", conflict=b.id) for a, b in flags])
+    return friday, monday, tuesday
+
+
+def test_review_shows_what_the_command_lists(cli, rivals, store_all, show):
+    store_all(
+        Fact(text="Maybe use tabs", status="candidate", origin="proposed"),
         Fact(text="No code yet", origin="learned", created=NOW - 60 * DAY),
-    )
-    Bank(project.store).change(
-        lambda edit: [edit.update(a, "conflict", conflict=b.id) for a, b in [(old, new), (new, old)]]
+        Fact(text="The staging database is refreshed every night", created=NOW - 50 * DAY),
+        Fact(text="The staging database is refreshed every week", created=NOW - DAY),
     )
     page = show()
-    assert page.texts("#waiting a") == [
-        "To review: 1 conflict, 1 candidate, 1 unconfirmed fact",
-        "Learned this week: 1",
-    ]
-    page.value('($("mark").value = "in conflict", $("mark").dispatchEvent(new Event("input", {bubbles: true})))')
-    assert page.texts("#rows .text") == [new.text, old.text]
-    page.click("#waiting a")
-    assert page.texts("#review h2") == [
-        "Conflicts · 1",
-        "Candidates · 1",
-        "Unconfirmed guesses · 1",
-        "Learned this week · 1",
-    ]
-    assert page.texts(".pair .text") == [old.text, new.text]
+    assert page.texts("#summary a") == ["To review: 4", "Learned this week: 1"]
+    page.click("#summary a")
+    assert page.texts("#review h2") == ["Candidates · 1", "Conflicts · 2", "Much alike · 1"]
+    shown = page.value('[...document.querySelectorAll("#review .row")].map((row) => row.dataset.id)')
+    assert shown == re.findall(r"\[(\w{6})\]", cli("review", "--list").out)
+
+
+@pytest.mark.parametrize("kept", [1, 2])
+def test_keep_both_settles_its_own_pair_alone(cli, rivals, show, kept):
+    page = show("#review")
+    commands = page.texts('#review [data-action="Keep both"] code')
+    (command,) = [text for text in commands if rivals[kept].id in text]
+    cli(*shlex.split(command)[1:])
+    assert show("#review").texts(".pair .text") == [rivals[0].text, rivals[3 - kept].text]
+
+
+def test_the_panel_acts_on_the_highlighted_rows_alone(store_all, show):
+    task, other = store_all(Fact(text="Send the report", kind=TASK), Fact(text="Tea is at four"))
+    page = show("#tasks")
+    page.click("#tasks input")
+    page.press("1")
+    page.click("#rows .row", "Tea")
+    assert page.texts('[data-action^="Delete"] code')[0].endswith(f"--confirm {other.id}")
+    assert page.value("picked.size") == 0
+    page.click(f'[data-pick="{task.id}"]')
+    assert page.texts('[data-action^="Delete"] code')[0].endswith(f"--confirm {task.id}")
+    assert page.value(HIGHLIGHTED) == [task.id]
+    page.click("#rows .row", "Tea")
+    assert page.texts('[data-action^="Delete"] code')[0].endswith(f"--confirm {other.id}")
+    assert page.value(HIGHLIGHTED) == [other.id]
+    page.click("#ticks button")
+    assert page.texts("#detail li") == [task.text]
+
+
+def test_pinning_a_task_that_was_left_out_puts_it_in_the_pack(store_all, show, run_copied):
+    store_all(*(Fact(text=f"Task {n} " + "is rather long " * 9, kind=TASK, created=NOW - n) for n in range(90)))
+    page = show("#pack")
+    page.click("#pack .row")
+    (text,) = page.texts("#detail .statement")
+    run_copied(page, "Pin")
+    assert text in show("#pack").texts("#pack pre bdi")
+
+
+def test_a_habit_shows_its_guard_and_the_prompts_behind_it(project, store_all, show):
+    said = [events.new("prompt", "codex", f"s{n}", text=text) for n, text in enumerate(["as a draft", MARKUP])]
+    store_all(Fact(text="Tea is at four"))
+    events.keep(project.store, said)
+    evidence = " ".join([*(event["id"] for event in said), "expired"])
+    store_all(Fact(text="Open drafts", tags="rule habit", tail=" — before: gh pr create", evidence=evidence))
+    page = show()
+    page.click("#summary button", "Rules: 1")
+    assert page.texts("#rows .text, #rows .badge") == ["Open drafts", "habit", "guard"]
+    page.click("#rows .row")
+    assert page.texts("#detail blockquote") == ["as a draft", MARKUP]
+    assert "History no longer holds 1 prompt that showed it." in page.texts("#detail .quiet")
+    assert "that command is held back" in page.texts("#detail .condition")[1]
+
+
+@pytest.mark.parametrize(
+    ("mark", "label"),
+    [
+        ("in: packages/api", "only in packages/api"),
+        ("until: 2999-01-01", "until 2999-01-01"),
+        ("until: 2020-01-01", "ended 2020-01-01"),
+        ("branch: spike", "on branch spike"),
+        ("before: *.sql", "before *.sql"),
+    ],
+)
+def test_a_row_says_where_and_when_its_fact_holds(store_all, show, mark, label):
+    (fact,) = store_all(Fact(text="The port is 4000", tail=f" — {mark}"))
+    page = show(f"#facts/{fact.id}")
+    assert label in page.texts("#rows .meta > span")
+    assert mark.split()[-1] in page.texts("#detail .condition")[-1]
+
+
+def test_the_week_says_what_status_says(cli, project, show):
+    cli("add", "Tea is at four")
+    helped.add(project.store, "told", 12, 900)
+    page = show("#week")
+    lines = page.texts("#week li")
+    assert len(lines) == 3
+    assert all(line in cli("status").out for line in lines)
+    assert page.texts("#week .text") == ["Tea is at four"]
 
 
 def test_the_pack_lists_the_facts_that_it_left_out(store_all, show):

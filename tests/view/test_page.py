@@ -41,7 +41,7 @@ def test_a_folder_is_no_place_for_the_page(cli, project, tmp_path):
 def test_markup_shows_as_text_in_every_view(stocked, show):
     page = show()
     assert MARKUP in page.texts("#rows .text")
-    page.press("/", *"escape", "Enter", "g", "2", "3", "5", "6")
+    page.press("/", *"escape", "Enter", "g", "2", "3", "5", "6", "7")
     assert page.value("document.images.length") == 0
 
 
@@ -98,9 +98,9 @@ def test_the_theme_follows_the_system_until_it_is_switched(scheme, dark, show):
 @pytest.mark.parametrize("place", ["", "#constructor/%/%"])
 def test_an_empty_memory_explains_itself(place, show):
     page = show(place, width=380)
-    page.press("2", "3", "4", "5", "6", "1", "j", "Escape")
+    page.press("2", "3", "4", "5", "6", "7", "1", "j", "Escape")
     assert "Nothing is stored yet" in page.texts("#found")[0]
-    assert "Choose a fact" not in page.texts("#detail")[0]
+    assert "Choose a fact" not in page.value("panel.textContent")
     assert page.value("document.documentElement.scrollWidth") == 380
 
 

@@ -8,6 +8,19 @@ from silly_memory.store.fact import TASK, Fact
 
 ARABIC = ["يجب استخدام pnpm في هذا المشروع وليس npm", "pnpm هو مدير الحزم في هذا المشروع"]
 BOXES = '[...document.querySelectorAll(".node")].map((node) => node.getBoundingClientRect().toJSON())'
+LINES_BEHIND_NODES = """[...document.querySelectorAll(".canvas path")].filter((line) => {
+    const points = [...Array(49).keys()].map((step) => line.getPointAtLength(line.getTotalLength() * (step + 1) / 50));
+    const covers = (node, { x, y }) => x > node.offsetLeft + 1 && x < node.offsetLeft + node.offsetWidth - 1
+        && y > node.offsetTop && y < node.offsetTop + node.offsetHeight;
+    return [...document.querySelectorAll(".node")].some((node) => points.some((point) => covers(node, point)));
+}).length"""
+BROKEN_WORDS = """[...document.querySelectorAll(".node .text")].flatMap((label) => [...label.childNodes])
+    .flatMap((part) => [...part.textContent.matchAll(/[a-z]+/gi)].filter((word) => {
+        const range = new Range();
+        range.setStart(part, word.index);
+        range.setEnd(part, word.index + word[0].length);
+        return range.getClientRects().length > 1;
+    }))"""
 
 
 @pytest.fixture
@@ -36,6 +49,43 @@ def test_the_graphs_labels_are_whole_apart_and_as_large_in_a_narrow_window(many,
         assert beside or one["bottom"] <= other["top"] or other["bottom"] <= one["top"]
 
 
+@pytest.mark.parametrize("width", [1200, 380])
+@pytest.mark.parametrize("start", ["", "/name/Priya%20Sharma", "/{}"])
+def test_no_line_passes_behind_a_node_and_no_word_is_broken(store_all, show, width, start):
+    people, files = (
+        ["Priya Sharma", "Omar Haddad", "Konstantin"],
+        ["billing/invoice_reconciliation.py", "getUserProfile"],
+    )
+    texts = [f"Ask {people[n % 3]} about {files[n % 2]} and job_{n % 5} in case {n}" for n in range(20)]
+    facts = store_all(*(Fact(text=text) for text in texts))
+    page = show("#graph" + start.format(facts[0].id), width=width)
+    assert "Priya Sharma" in page.texts(".name .text")
+    assert len(page.texts(".canvas path[d]")) > 5
+    assert page.value(LINES_BEHIND_NODES) == 0
+    assert page.value(BROKEN_WORDS) == []
+
+
+@pytest.mark.parametrize("keys", [("j", "g"), ("5", "j")])
+def test_enter_reaches_the_panel_from_the_graph_and_the_pack(agent, show, keys):
+    agent.add("Tea is at four")
+    page = show()
+    page.press(*keys, "Enter")
+    assert page.value("document.activeElement.id") == "detail"
+    page.press("Escape")
+    assert page.value("document.activeElement.dataset.id === route.fact.id")
+
+
+def test_in_a_narrow_window_the_panel_opens_under_its_row_and_a_search_closes_it(many, show):
+    page = show(width=380)
+    for text in ("Job 128 ", "Job 127 "):
+        page.click("#rows .row", text)
+        row = page.value('document.querySelector(".row[aria-current]").getBoundingClientRect().toJSON()')
+        assert 0 < row["top"] < row["bottom"] <= page.value("panel.getBoundingClientRect().top") < row["bottom"] + 20
+    assert page.value('$("views").getBoundingClientRect().bottom === innerHeight')
+    page.press("/", "5")
+    assert page.value("panel.offsetHeight") == 0
+
+
 def test_the_graph_zooms_has_a_key_and_is_walked_by_mouse_and_keyboard(many, show):
     page = show("#graph/name/Postgres")
     assert page.texts(".key .kind") == ["fact"]
@@ -59,7 +109,7 @@ def test_a_person_is_looked_up_and_linked_to_the_task_that_they_own(store_all, s
     page = show("#graph")
     page.press("/", *owner[:3], "Enter")
     assert (page.texts(".name .text"), page.texts(".card")) == ([owner], ["Send the report"])
-    assert len(page.texts(".canvas line")) == 1
+    assert len(page.texts(".canvas path")) == 1
     page.press("/", *"zoe", "Enter")
     assert page.texts(".card") == ["Zoë reviewed the importer"]
 

@@ -37,5 +37,13 @@ def graph(
     return seen_from_start.connected(limit)
 
 
+def view(project: Project, out: str | None) -> str:
+    """Write the viewer, and return its path."""
+    from silly_memory.actions.changing import reviewing  # slow to load, and the other questions need neither
+    from silly_memory.view import page  # likewise
+
+    return page.write(project, out, reviewing.waiting(project))
+
+
 def happened_around(project: Project, anchor: str, limit: int) -> list[Record]:
     return timeline.around(project, anchor, limit)

@@ -11,7 +11,6 @@ from silly_memory.cli import shared
 from silly_memory.recall.graph import render
 from silly_memory.recall.graph.queries import LIMIT
 from silly_memory.recall.reports import timeline
-from silly_memory.view import page
 
 # question: (what it shows, what to say when there is nothing)
 QUESTIONS = {
@@ -31,7 +30,7 @@ def view_options(parser: argparse.ArgumentParser) -> None:
 def run_view(args: argparse.Namespace) -> None:
     import webbrowser  # slow to load, and `timeline` and `graph` do not need it
 
-    path = Path(page.write(shared.project(args), args.out))
+    path = Path(browsing.view(shared.project(args), args.out))
     print(path)
     if not args.out and not webbrowser.open(path.as_uri()):
         shared.note("No browser was found; open the file yourself.")

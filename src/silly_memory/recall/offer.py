@@ -87,12 +87,18 @@ class Prompt:
         self.identifiers = _first_terms([word for word in words if _is_an_identifier(word)])
         self.is_english = _is_english(words)
         self.names = self.identifiers | _first_terms([word for word in words if word.isascii() and word.isupper()])
+        self._looked_up: dict[str, float] = {}
         self.rarities = {}
         for term in dict.fromkeys(self.terms):
             if len(term) > 1 and term not in CHATTER and (rarity := self.rarity(term)):
                 self.rarities[term] = rarity
 
     def rarity(self, term: str) -> float:
+        if term not in self._looked_up:
+            self._looked_up[term] = self._rarity(term)
+        return self._looked_up[term]
+
+    def _rarity(self, term: str) -> float:
         """The table knows only English, but in every language the commonest words are the shortest."""
         if len(term) < 4 and term.isdigit():
             return SMALL_NUMBER

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from silly_memory.store.fact import Fact
-from silly_memory.store.home import Home, Store
+from silly_memory.store.home import Home
 from silly_memory.store.index.turn_index import Turn, TurnIndex
 from silly_memory.store.types import LedgerRecord
 
@@ -22,25 +22,26 @@ class SourceFinder:
 
     def exchange(self, fact: Fact) -> tuple[str | None, str | None]:
         """The prompt that taught the fact, and for a note its reply, while history holds them."""
-        if not fact.event:
+        turn, history = self._find(fact, fact.event)
+        if not turn or not history:
             return None, None
-        stores = self._projects
-        if fact.scope != "global":
-            stores = [self._home.store(fact.store)]
-        for store in stores:
-            history = self._history(store)
-            turn = history.get(fact.event)
-            if not turn:
-                continue
-            if turn.speaker == "assistant":
-                return _prompt_before(turn, history), turn.text
-            return turn.text, None
-        return None, None
+        if turn.speaker == "assistant":
+            return _prompt_before(turn, history), turn.text
+        return turn.text, None
 
-    def _history(self, store: Store) -> TurnIndex:
-        if store.id not in self._histories:
-            self._histories[store.id] = TurnIndex(store).read()
-        return self._histories[store.id]
+    def evidence(self, fact: Fact) -> list[Turn]:
+        """Those of the prompts behind a habit that history still holds."""
+        found = [self._find(fact, turn_id) for turn_id in fact.evidence.split()]
+        return [turn for turn, _ in found if turn]
+
+    def _find(self, fact: Fact, turn_id: str) -> tuple[Turn | None, TurnIndex | None]:
+        if turn_id:
+            for store in self._projects if fact.scope == "global" else [self._home.store(fact.store)]:
+                if store.id not in self._histories:
+                    self._histories[store.id] = TurnIndex(store).read()
+                if turn := self._histories[store.id].get(turn_id):
+                    return turn, self._histories[store.id]
+        return None, None
 
 
 def _prompt_before(reply: Turn, history: TurnIndex) -> str | None:

@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 
-from silly_memory.learn import manage
-from silly_memory.pack import builder
+from silly_memory.pack import builder, guard_list
 from silly_memory.recall import passage
 from silly_memory.recall.graph.network import Network
 from silly_memory.store import lookup, provenance
@@ -22,21 +21,21 @@ LONGEST_PAGE = 20_000
 LONGEST_QUOTATION = 600
 MOST_LINKS = 12
 MOST_HISTORY = 12
-COPIED = ("origin", "tool", "pinned", "stale", "conflict", "uses", "reinforced", "fades")
+COPIED = ("origin", "tool", "pinned", "stale", "uses", "reinforced", "fades", "branch", "checked", "covered")
 
 
 def of(project: Project, packed: list[Fact]) -> list[Record]:
-    facts: list[Fact] = []
-    for index in (*lookup.team_indexes(project), *lookup.indexes(project)):
-        facts += index.all()
-    network = Network(facts)
+    network = Network.of([*lookup.team_indexes(project), *lookup.indexes(project)])
+    facts = network.facts.values()
     records = _records_by_id(project)
     sources = provenance.SourceFinder(project.home)
     told = {identity(fact): fact.id for fact in packed}
+    paths = {place: _path(project, *place) for place in {(fact.scope, fact.store, fact.file) for fact in facts}}
     entries = []
-    for fact in network.facts.values():
+    for fact in facts:
         fields = {
             **fact.as_dict(),
+            "path": paths[fact.scope, fact.store, fact.file],
             **_particulars(project, fact),
             **_place_in_pack(fact, told),
             **_links(network, fact),
@@ -60,9 +59,9 @@ def _records_by_id(project: Project) -> dict[str, list[LedgerRecord]]:
 
 def _particulars(project: Project, fact: Fact) -> Record:
     found: Record = {name: getattr(fact, name) for name in COPIED}
-    found["path"] = os.path.normpath(_path(project, fact))
-    found["unconfirmed"] = fact.is_unconfirmed
-    found["would_retire"] = manage.is_waiting_change(fact)
+    found["habit"] = fact.is_habit
+    found["mirrors"] = fact.source
+    found["holds_back"] = bool(fact.before and guard_list.patterns(fact.before, guard_list.COMMANDS))
     found["detail"] = fact.detail[:LONGEST_PAGE]
     if len(fact.detail) > LONGEST_PAGE:
         found["detail"] += "…"
@@ -75,11 +74,9 @@ def _particulars(project: Project, fact: Fact) -> Record:
     return found
 
 
-def _path(project: Project, fact: Fact) -> str:
-    if fact.scope == "team":
-        return os.path.join(project.root, fact.file)
-    store = project.home.store(fact.store)
-    return os.path.join(store.path, fact.file)
+def _path(project: Project, scope: str, store: str, file: str) -> str:
+    folder = project.root if scope == "team" else project.home.store(store).path
+    return os.path.normpath(os.path.join(folder, file))
 
 
 def _place_in_pack(fact: Fact, told: dict[tuple[str, ...], str]) -> Record:
@@ -95,25 +92,24 @@ def _place_in_pack(fact: Fact, told: dict[tuple[str, ...], str]) -> Record:
 
 def _links(network: Network, fact: Fact) -> Record:
     """The page finds the links through names itself, so that it grows with the facts and not with their pairs."""
-    strongest_first = sorted(network.direct(fact.id), key=_strength, reverse=True)
+    strongest_first = sorted(network.direct(fact.id), key=lambda reason: reason[-1], reverse=True)
     links = [(other, why) for other, why, _ in strongest_first[:MOST_LINKS]]
     return {"names": network.names.get(fact.id), "links": links}
 
 
-def _strength(reason: tuple[str, str, float]) -> float:
-    _, _, strength = reason
-    return strength
-
-
 def _source(sources: provenance.SourceFinder, fact: Fact) -> Record:
+    if fact.evidence:
+        turns = sources.evidence(fact)
+        said = [{"text": _quotation(turn.text, fact), "at": turn.at, "session": turn.session} for turn in turns]
+        return {"evidence": said, "lost_evidence": len(fact.evidence.split()) - len(turns)}
     prompt, reply = sources.exchange(fact)
-    return {"source": _quotation(prompt, fact), "reply": _quotation(reply, fact)}
+    return {"prompt": _quotation(prompt, fact), "reply": _quotation(reply, fact)}
 
 
 def _quotation(said: str | None, fact: Fact) -> str:
     """The part that holds the fact, or is most like it."""
-    if not said:
-        return ""
+    if not said or len(said) <= LONGEST_QUOTATION:
+        return said or ""
     equal_weights = dict.fromkeys(terms.of(fact.text), 1.0)
     return passage.best(said, fact.text, equal_weights, LONGEST_QUOTATION)
 

@@ -11,6 +11,7 @@ BY_OPERATION = {
     "conflict": "Flagged as conflicting with another fact",
     "finish": "Finished",
     "graduate": "Moved into a file of instructions",
+    "merge": "Settled when a branch was merged",
     "promote": "Accepted as a fact",
     "reinforce": "Said again",
     "remove": "Removed from its file by hand, and archived",
@@ -33,7 +34,7 @@ def described(record: LedgerRecord) -> str:
     if operation == "pin":
         return "Pinned" if record.get("pinned") else "Unpinned"
     if operation == "check":
-        return _file_check(record)
+        return "Found to hold still" if "checked" in record else _file_check(record)
     if operation in BY_OPERATION:
         return BY_OPERATION[operation]
     return MOVED_TO.get(status, "")

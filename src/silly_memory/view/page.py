@@ -7,17 +7,14 @@ import hashlib
 import json
 import os
 from string import Template
-from typing import TYPE_CHECKING
 
 from silly_memory import resources
 from silly_memory.errors import SillyMemoryError, UsageError
 from silly_memory.store.bank import layout
 from silly_memory.store.project import Project
 from silly_memory.system import files
+from silly_memory.system.jsonl import Record
 from silly_memory.view import snapshot
-
-if TYPE_CHECKING:
-    from silly_memory.system.jsonl import Record
 
 SCRIPTS = (
     "data.js",
@@ -29,7 +26,6 @@ SCRIPTS = (
     "sessions.js",
     "pack.js",
     "detail.js",
-    "layout.js",
     "graph.js",
     "place.js",
     "keys.js",
@@ -39,8 +35,8 @@ TITLE = b"<title>silly-memory</title>"
 HEAD_BYTES = 2000  # the title lies within these
 
 
-def write(project: Project, out: str | None) -> str:
-    """Write the page to `out`, or else into the store, and return its path."""
+def write(project: Project, out: str | None, waiting: Record) -> str:
+    """Write the page to `out`, or else into the store, and return its path. `waiting` is what `review` lists."""
     if not out:
         project.create()
     path = os.path.abspath(out or project.store.file(layout.VIEW))
@@ -48,7 +44,7 @@ def write(project: Project, out: str | None) -> str:
         raise UsageError(f"{path} is not a plain file; name one, such as memory.html")
     if out and os.path.exists(path) and not _may_replace(path):
         raise SillyMemoryError(f"{path} exists and is not a page that `memory view` wrote; name another file")
-    html = render(snapshot.of(project))
+    html = render(snapshot.of(project, waiting))
     files.write(path, html.encode(errors="replace"), mode=0o600, durable=False)
     return path
 

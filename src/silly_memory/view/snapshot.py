@@ -8,6 +8,7 @@ import time
 
 from silly_memory.pack import builder
 from silly_memory.pack.sections import Pack
+from silly_memory.recall.reports import week
 from silly_memory.store.fact import KINDS
 from silly_memory.store.project import Project
 from silly_memory.system import shells
@@ -17,20 +18,29 @@ from silly_memory.view import fact_entries, session_entries
 MOST_SESSIONS = 2000
 
 
-def of(project: Project) -> Record:
+def of(project: Project, waiting: Record) -> Record:
     pack = builder.build(project)
-    sessions = session_entries.newest_first(project.store)
+    sessions, older_sessions = session_entries.newest_first(project.store, MOST_SESSIONS)
     return {
         "project": os.path.basename(project.root) or project.root,
         "root": project.root,
         "written": time.time(),
         "command": _command(project),
         "kinds": KINDS,
+        "guards": project.home.settings["guards"],
         "facts": fact_entries.of(project, pack.facts),
-        "sessions": sessions[:MOST_SESSIONS],
-        "older_sessions": len(sessions[MOST_SESSIONS:]),
+        "sessions": sessions,
+        "older_sessions": older_sessions,
+        "week": {"start": week.start(), "lines": week.in_words(week.counts(project))},
+        "review": _ids(waiting),
         "pack": _budget(pack),
     }
+
+
+def _ids(waiting: Record) -> Record:
+    """A candidate is followed by the facts that it would retire."""
+    groups = {**waiting, "candidates": [[fact, *fact["would_retire_all"]] for fact in waiting["candidates"]]}
+    return {name: [[fact["id"] for fact in facts] for facts in group] for name, group in groups.items()}
 
 
 def _command(project: Project) -> Record:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from silly_memory.recall.graph import entities
 from silly_memory.recall.graph.alike import Wording
 from silly_memory.recall.graph.wikilinks import Targets
 from silly_memory.store.fact import TASK, Fact
-from silly_memory.store.index.fact_index import RECALLED
+from silly_memory.store.index import terms
+from silly_memory.store.index.fact_index import RECALLED, FactIndex
 
 REACH = 20  # a name links a fact to this many of its holders on either side in time, so links grow as facts do
 ALIKE = 0.5
@@ -24,6 +25,11 @@ def _owner(fact: Fact) -> str:
     return fact.field("owner") or ""
 
 
+def _terms(fact: Fact, indexed: Mapping[str, str]) -> list[str]:
+    is_text_alone = fact.id in indexed and not fact.tail and not fact.detail
+    return indexed[fact.id].split() if is_text_alone else terms.of(fact.text)
+
+
 class Link:
     def __init__(self) -> None:
         self.why: list[str] = []
@@ -33,10 +39,11 @@ class Link:
 class Network:
     """Current facts link in every way; a replaced one only to its successor; the rest only if `asked` about."""
 
-    def __init__(self, facts: Iterable[Fact], asked: Iterable[str] = ()) -> None:
+    def __init__(self, facts: Iterable[Fact], asked: Iterable[str] = (), indexed: Mapping[str, str] = {}) -> None:
+        """`indexed` has the terms that an index holds for a fact, which saves making them again."""
         unique: dict[str, Fact] = {}
         for fact in facts:
-            unique.setdefault(fact.id, fact)  # a worktree's own copy comes first, and counts
+            unique.setdefault(fact.id, fact)  # the first copy counts
         oldest_first = sorted(unique.values(), key=lambda fact: fact.created)
         self.facts = {fact.id: fact for fact in oldest_first}
         asked_ids = set(asked)
@@ -45,12 +52,19 @@ class Network:
         texts = [fact.text for fact in current]
         owners = [_owner(fact) for fact in current]
         self.names = dict(zip(self.current, entities.of_each(texts, owners)))
-        self.wording = Wording(self.current)
+        self.wording = Wording({fact.id: _terms(fact, indexed) for fact in current})
         self.stated: dict[str, list[Reason]] = defaultdict(list)
         self.holders: dict[str, list[str]] = defaultdict(list)
         self._place: dict[tuple[str, str], int] = {}
         self._index_names()
         self._read_stated()
+
+    @classmethod
+    def of(cls, indexes: Sequence[FactIndex], asked: Iterable[str] = ()) -> Network:
+        indexed: dict[str, str] = {}
+        for index in reversed(indexes):
+            indexed.update(index.terms_by_id())
+        return cls([fact for index in indexes for fact in index.all()], asked, indexed)
 
     def _index_names(self) -> None:
         for fact_id, found in self.names.items():

@@ -6,17 +6,14 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from silly_memory.errors import NotFoundError
 from silly_memory.recall import vectors
 from silly_memory.recall.graph.network import Link, Network
 from silly_memory.store import lookup
-from silly_memory.store.fact import Fact
 from silly_memory.store.project import Project
-
-if TYPE_CHECKING:
-    from silly_memory.system.jsonl import Record
+from silly_memory.system.jsonl import Record
 
 LIMIT = 20
 NEAREST = 30
@@ -51,10 +48,7 @@ class Graph:
         asked = [start]
         if goal and goal != start:
             asked.append(goal)
-        facts: list[Fact] = []
-        for index in self.indexes:
-            facts += index.all()
-        self.network = Network(facts, asked)
+        self.network = Network.of(self.indexes, asked)
         self.meaning = {fact_id: self._nearest(fact_id) for fact_id in asked}
         for fact_id, near in self.meaning.items():
             for other, cosine in near.items():

@@ -4,12 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from silly_memory.recall.hit_text import one_line
-
-if TYPE_CHECKING:
-    from silly_memory.system.jsonl import Record
+from silly_memory.system.jsonl import Record
 
 LONGEST_LABEL = 80
 MERMAID_SYNTAX = re.compile(r"[^\w ,.'/?!-]|(?<!\w)_|_(?!\w)")

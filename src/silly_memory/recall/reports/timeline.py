@@ -81,8 +81,10 @@ def line(entry: Record) -> str:
     return f"{pointer} {when}  {entry['what']:9} {handle}{entry['text']}"
 
 
-def _everything(project: Project) -> Iterator[Happening]:
-    return chain(skim.heads(project.store, SHOWN), _changes(project))
+def _everything(project: Project, holding: str = "") -> Iterator[Happening]:
+    """Most of what lacks the text `holding` is left out."""
+    yield from skim.heads(project.store, SHOWN, _as_logged(holding))
+    yield from _changes(project, holding)
 
 
 def _with_id(project: Project, wanted: str) -> Happening | None:
@@ -143,7 +145,7 @@ def _about_file(project: Project, anchor: str, limit: int) -> list[Happening]:
     """Whatever names the file, and for an edit the prompt that asked for it."""
     path = native.within(os.path.normpath(anchor), project.root)
     name = mentions.last_part(path)
-    possible = chain(skim.heads(project.store, SHOWN, _as_logged(name)), _changes(project, name))
+    possible = _everything(project, name)
     naming = heapq.nlargest(limit, (happening for happening in possible if _names_file(happening, path)))
     edits = defaultdict(list)
     for happening in naming:

@@ -11,8 +11,9 @@ from silly_memory.store.log import events
 from silly_memory.store.types import Event
 from silly_memory.system import jsonl
 
+LONGEST_HEAD = 200  # bytes
 AS_WRITTEN = re.compile(
-    rb'\{"id":"([\w-]+)","at":(\d{1,10}(?:\.\d+)?),"kind":"(\w+)","tool":"([\w-]*)","session":"([\w.:-]*)"[,}]'
+    r'\{"id":"([\w-]+)","at":(\d{1,10}(?:\.\d+)?),"kind":"(\w+)","tool":"([\w-]*)","session":"([\w.:-]*)"[,}]', re.ASCII
 )
 
 
@@ -42,16 +43,14 @@ def heads(store: Store, kinds: Container[str], holding: bytes = b"") -> Iterator
     for number, line in enumerate(_lines(store)):
         if holding not in line:
             continue
-        if match := AS_WRITTEN.match(line):
+        if match := AS_WRITTEN.match(line[:LONGEST_HEAD].decode("latin-1")):
             event_id, at, kind, tool, session = match.groups()
-            head = Head(float(at), number, event_id.decode(), kind.decode(), tool.decode(), session.decode(), line)
-        elif parsed := events.parse([line]):
-            (event,) = parsed
-            head = Head(event["at"], number, event["id"], event["kind"], event["tool"], event["session"], line)
-        else:
+            if kind in kinds:
+                yield Head._make((float(at), number, event_id, kind, tool, session, line))
             continue
-        if head.kind in kinds:
-            yield head
+        for event in events.parse([line]):
+            if event["kind"] in kinds:
+                yield Head(event["at"], number, event["id"], event["kind"], event["tool"], event["session"], line)
 
 
 def _lines(store: Store) -> Iterator[bytes]:
