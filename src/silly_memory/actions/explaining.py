@@ -11,8 +11,9 @@ from silly_memory.recall import vectors
 from silly_memory.store import lookup, provenance
 from silly_memory.store.bank import ledger
 from silly_memory.store.bank.document import Document
-from silly_memory.store.fact import DAY, Fact
+from silly_memory.store.fact import DAY, Fact, day
 from silly_memory.store.home import Store
+from silly_memory.store.index.turn_index import TurnIndex
 from silly_memory.store.log import sessions
 from silly_memory.store.project import Project
 from silly_memory.system.jsonl import Record
@@ -53,6 +54,10 @@ def inspect(project: Project, name: str) -> Record:
         "replaces": replaced,
         "conflicts_with": rival.id if rival else None,
         "history": history,
+        "branch": fact.branch or None,
+        "checked": day(fact.checked) if fact.checked else None,
+        "covered": fact.covered.splitlines(),
+        "evidence": _evidence(project, fact),
         # The names that 1.0 gave them.
         "entry_id": fact.id,
         "bank_file": os.path.basename(fact.file),
@@ -65,6 +70,12 @@ def inspect(project: Project, name: str) -> Record:
         "vector": bool(vectors.nearest(project.home, index, fact.text, 1)),
         "topic": fact.kind,
     }
+
+
+def _evidence(project: Project, fact: Fact) -> list[str]:
+    """The prompts that show a habit, while history holds them."""
+    turns = map(TurnIndex(project.store).read().get, fact.evidence.split()) if fact.evidence else ()
+    return [turn.text for turn in turns if turn]
 
 
 def _line_number(folder: Store, fact: Fact) -> int:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import json
+from contextlib import suppress
 
-from silly_memory.errors import UsageError
+from silly_memory.errors import SillyMemoryError, UsageError
 from silly_memory.pack import publish
 from silly_memory.store import settings
 from silly_memory.store.home import Home
 from silly_memory.store.project import Project
+from silly_memory.tools.headless import HEADLESS
+from silly_memory.worker import tidying
 
 SET_BY_INSTALL = ("tools", "mcp")
 SWITCHES = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
@@ -38,7 +41,12 @@ def change(home: Home, name: str, text: str) -> None:
     value = _parsed(name, text)
     if reason := settings.problem(name, value):
         raise UsageError(reason)
+    if name == "tidy_with" and value and value not in HEADLESS:
+        raise UsageError(f"tidy_with must be one of {', '.join(HEADLESS)}")
     home.settings.save(name, value)
+    if (name, value) == ("tidy", "auto"):
+        with suppress(SillyMemoryError):  # the user agrees to this program, and not to one that is installed later
+            home.settings.save("tidy_with", tidying.program(home).tool)
 
 
 def _known(name: str) -> str:

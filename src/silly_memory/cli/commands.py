@@ -13,6 +13,7 @@ GROUPS = {
         "daily": ("daily_graduate", "add a line to today's journal page"),
         "ingest": ("ingest", "learn from past transcripts or a folder of pages"),
         "distill": ("reading", "have a model read past turns and note what lasts"),
+        "tidy": ("reading", "have a model find your habits, and tidy the facts"),
         "profile-sync": ("control", "copy profile.md into global memory"),
     },
     "Find": {

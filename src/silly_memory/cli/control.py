@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 
-from silly_memory.actions import maintenance, switches
+from silly_memory.actions import maintenance, reading_history, switches
 from silly_memory.actions.handles import Home
 from silly_memory.cli import shared
 
@@ -26,6 +26,8 @@ def run_config(args: argparse.Namespace) -> None:
     home = Home()
     if args.value is not None:
         switches.change(home, args.name, args.value)
+        if args.name in ("tidy", "tidy_with") and switches.values(home, "tidy")["tidy"] == "auto":
+            shared.note(reading_history.tidy_terms(home))
     settings = switches.values(home, args.name)
     lines = [f"{name} = {json.dumps(value)}" for name, value in settings.items()]
     shared.report(args, settings, "\n".join(lines))

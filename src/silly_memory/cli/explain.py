@@ -13,6 +13,7 @@ why_options = shared.report_options
 learn_status_options = shared.report_options
 
 LONGEST_REPLY = 600
+LONGEST_EVIDENCE = 200
 LONGEST_FACT = 80  # characters in a line of `why`
 LABEL_WIDTH = 13
 
@@ -37,7 +38,8 @@ def _row(label: str, value: object) -> str:
 
 def _particulars(fact: Record) -> Record:
     """What `inspect` shows, by its label."""
-    marks = [mark for mark in ("pinned", "stale", "unconfirmed") if fact[mark]]
+    marks = [mark for mark in ("rule", "pinned", "stale", "unconfirmed") if fact[mark]]
+    marks += [f"{name} {fact[name]}" for name in ("before", "folder", "until", "branch") if fact[name]]
     origin = [fact[name] for name in ("origin", "tool", "session") if fact[name]]
     prompt_label = "First said" if fact["reworded"] else "Said as"
     prompt = fact["source_prompt"] or ""
@@ -51,6 +53,9 @@ def _particulars(fact: Record) -> Record:
         "Origin": ", ".join(origin),
         prompt_label: " ".join(prompt.split()),
         "Reply": ending(reply, LONGEST_REPLY),
+        "Evidence": "; ".join(ending(text, LONGEST_EVIDENCE) for text in fact["evidence"]),
+        "Last held": fact["checked"],
+        "Also in": ", ".join(fact["covered"]),
         "Replaced by": fact["replaced_by"],
         "Replaces": "; ".join(replaced),
         "Conflicts": fact["conflicts_with"],

@@ -40,6 +40,21 @@ def run_distill(args: argparse.Namespace) -> None:
         _Command(args, reading, "distill", "turn").run()
 
 
+def tidy_options(parser: argparse.ArgumentParser) -> None:
+    way = _options(parser, "prompt", limit=1000)
+    way.add_argument("--undo", action="store_true", help="take the last run back")
+
+
+def run_tidy(args: argparse.Namespace) -> None:
+    project = shared.project(args)
+    if args.undo:
+        undone = reading_history.undo_tidy(project)
+        shared.report(args, {"undone": undone}, f"The last tidy is undone: {count(undone, 'fact')} changed back.")
+    else:
+        reading = reading_history.tidying(project, sends=not args.next and args.save is None)
+        _Command(args, reading, "tidy", "prompt").run()
+
+
 class _Command:
     def __init__(self, args: argparse.Namespace, reading: Reading, name: str, unit: str) -> None:
         self.args = args
@@ -52,7 +67,7 @@ class _Command:
         if args.next:
             batch, text = reading_history.next_batch(self.reading, args.limit)
             left = count(batch["left"], self.unit)
-            closing = f"Pass your lines to `memory {self.name} --save {batch['batch']}`. After these, {left} are left."
+            closing = f"Pass your lines to `memory {self.name} --save {batch['batch']}`. Left after these: {left}."
             shared.report(args, batch, f"{text}\n{closing}")
         elif args.save is not None:
             self._report(reading_history.save_batch(self.reading, args.save, shared.text_argument(["-"])))
@@ -64,6 +79,7 @@ class _Command:
     def _ask_a_program(self) -> None:
         project = self.reading.project
         program = reading_history.chosen_program(project.home, self.args.agent)
+        unread = len(self.reading.unread)
         job = Job(self.reading, self.reading.unread[: self.args.limit])
         tokens = int(round(job.characters / reading_history.CHARACTERS_PER_TOKEN, -2))
         shared.note(
@@ -76,7 +92,7 @@ class _Command:
         try:
             job.run(program, lambda done, tally: self._progress(done, len(job.parts), tally))
         finally:
-            self._report(job.tally, left=len(self.reading.unread) - job.tally.turns)
+            self._report(job.tally, left=unread - job.tally.turns)
         reading_history.finish(project)
         if job.bad_answers:
             raise SillyMemoryError(f"{job.bad_answers[-1]}; those {self.unit}s are still unread")
@@ -93,6 +109,8 @@ class _Command:
         others = {"confirmed": tally.confirmed, "retired": tally.retired, "left for review": tally.waiting}
         outcomes += [f"{number:,} {what}" for what, number in others.items() if number]
         lines = [*tally.changes, f"Read {count(tally.turns, self.unit)}: {', '.join(outcomes)}."]
+        if tally.changes:
+            lines.append(f"To undo: `memory {self.name} --undo`.")
         if more.get("left"):
             lines.append(f"{count(more['left'], self.unit)} left; run `memory {self.name}` again to go on.")
         shared.report(self.args, {**asdict(tally), **more}, printable("\n".join(lines)))

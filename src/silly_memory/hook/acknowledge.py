@@ -9,6 +9,7 @@ import time
 
 from silly_memory.learn import drafts, manage, news, phrases, reconcile
 from silly_memory.learn.spellings import Names
+from silly_memory.learn.tidy import runs
 from silly_memory.pack.pack_text import fact_line
 from silly_memory.privacy.inert import inert
 from silly_memory.store import likeness, lookup
@@ -22,6 +23,11 @@ from silly_memory.store.types import Event
 
 LONGEST_QUOTE = 100
 MOST_TOLD = 5
+MOST_HABITS = 2
+TIDY_IS_DUE = (
+    'Memory can find what you keep having to say: ask the agent to "tidy memory", or run `memory tidy`. '
+    "`memory config tidy auto` has it done for you."
+)
 LATEST_EVENTS = 20
 OPENING = 40  # characters
 JUST_NOW = 10  # seconds
@@ -116,13 +122,33 @@ def _forgot(fact: Fact, indexes: list[FactIndex]) -> str:
 def earlier_turns(project: Project) -> str:
     """What changed since the user was last told."""
     indexes = lookup.as_indexed(project)
-    told = [line for item in news.take(project.store) if (line := _news(item, indexes))]
+    told = [line for item in news.take(project.store) if (line := _news(project, item, indexes))]
     if len(told) > MOST_TOLD:
         told[MOST_TOLD:] = [f"And {len(told) - MOST_TOLD} more; `memory view` shows them."]
     return "\n".join(told)
 
 
-def _news(item: str, indexes: list[FactIndex]) -> str:
+def _tidied(project: Project, indexes: list[FactIndex]) -> str:
+    changes = {
+        name: change
+        for store in runs.last_run(project.store).get("stores", {}).values()
+        for name, change in store.items()
+    }
+    new = [lookup.find(indexes, name) for name, change in changes.items() if not change["before"]]
+    habits = [_quoted(fact) for fact in new if fact and fact.is_habit and fact.status == "active"]
+    learned = ", ".join(habits[:MOST_HABITS]) + (
+        f" and {len(habits) - MOST_HABITS} more" if habits[MOST_HABITS:] else ""
+    )
+    did = f"learned from your prompts: {learned}" if habits else "was tidied"
+    waits = " More waits in `memory review`." if any(fact and fact.status == "candidate" for fact in new) else ""
+    return f"Memory {did}.{waits} To undo: `memory tidy --undo`." if changes else ""
+
+
+def _news(project: Project, item: str, indexes: list[FactIndex]) -> str:
+    if item == news.TIDIED:
+        return _tidied(project, indexes)
+    if item == news.TIDY_IS_DUE:
+        return TIDY_IS_DUE
     fact = lookup.find(indexes, item)
     if not fact or fact.status in ("replaced", "done"):
         return ""

@@ -132,7 +132,7 @@ def _read(answer: str, ids: set[str]) -> tuple[dict[str, list[Note]], set[str], 
     notes: dict[str, list[Note]] = {}
     unclear = set()
     stray = 0
-    for entry in re.split(r"\n(?![ \t]+[^\W\d])", redact(answer.replace(reading.AT_SIGN, "@"))):
+    for entry in re.split(r"\n(?![ \t]+[^\W\d])", answer.replace(reading.AT_SIGN, "@")):
         line = " ".join(entry.split())
         found = ANSWER.match(line)
         if not found or found["id"] not in ids:
@@ -140,7 +140,7 @@ def _read(answer: str, ids: set[str]) -> tuple[dict[str, list[Note]], set[str], 
             stray += bool(LINE.match(found["rest"] if found else line) or LINE.match(line))
             continue
         rest = found["rest"].removesuffix("`") if found["rest"].count("`") % 2 else found["rest"]
-        if written := notes_in(rest):
+        if written := notes_in(redact(rest)):
             notes.setdefault(found["id"], []).extend(written)
         elif not LINE.match(rest) and not reading.says_none(rest):
             unclear.add(found["id"])

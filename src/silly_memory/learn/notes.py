@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from datetime import date
 from functools import cached_property
 
-from silly_memory.learn import branches, drafts, phrases, reconcile
+from silly_memory.learn import branches, drafts, phrases, reconcile, recurring
 from silly_memory.learn.dates import due_date
 from silly_memory.learn.drafts import Marks
 from silly_memory.learn.exchanges import Exchange
@@ -102,7 +102,10 @@ class Turn:
         return [Proposal(draft)] if asked else self._adding(draft)
 
     def _user_spoke_of(self, text: str) -> bool:
-        return shares_subject(text, [self.exchange.said]) or shares_subject(text, self.session_prompts)
+        """In this session, or in the words that the agent was asked about because they recur."""
+        if shares_subject(text, [self.exchange.said]) or shares_subject(text, self.session_prompts):
+            return True
+        return self.is_live and shares_subject(text, recurring.last_asked(self.project))
 
     def _request_retold(self, draft: Fact, replaces: bool) -> Fact | None:
         """What the prompt asked to remember, if the note only repeats that to mark it or to name what it outdates."""

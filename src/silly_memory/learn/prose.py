@@ -39,7 +39,7 @@ _INTRODUCES_A_PASTE = re.compile(
 _WRITTEN_FOR_A_MODEL = re.compile(
     r"\s*(?:you are (?:an?|the|working) |you're an? |you have been |your (?:task|job|role|goal) is |act as |pretend "
     r"|imagine you|this session is being continued|caveat: the messages|base directory for this skill"
-    r"|implement the following plan|task:|#{1,3} .{1,80}\n)",
+    r"|implement the following plan|task:|<command-|#{1,3} .{1,80}\n)",
     re.IGNORECASE,
 )
 _HEADING = re.compile(r"^#{2,4} ", re.MULTILINE)
@@ -55,10 +55,14 @@ class Line:
         self.listed = listed
 
 
+def is_written_for_a_model(prompt: str) -> bool:
+    return bool(_WRITTEN_FOR_A_MODEL.match(prompt))
+
+
 def own_lines(prompt: str) -> list[Line]:
     """The lines that the user seems to have typed, without bullets or emphasis."""
     prompt = prompt.removeprefix("\ufeff")
-    if _WRITTEN_FOR_A_MODEL.match(prompt):
+    if is_written_for_a_model(prompt):
         return []
     if command := _SLASH_COMMAND.match(prompt):
         prompt = prompt[command.end() :]

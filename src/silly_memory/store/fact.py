@@ -21,6 +21,7 @@ NOTE: Final = "note"  # a whole markdown page
 RULE = "rule"  # the tag of a wish about how the agent should work
 HABIT = "habit"  # the tag of a rule that `tidy` found in the prompts
 MARKS = ("before", "in", "until", "branch")  # the fields of a tail that say where and when a fact holds
+TASK_FIELDS = ("owner", "due", "jira", "done", "source", "confluence")
 BEFORE_FIELDS = " — "
 KINDS: tuple[Kind, ...] = (
     "decision",
@@ -294,6 +295,7 @@ def id_seed(fact: Fact) -> str:
 def line_version(fact: Fact) -> str:
     """Marks count as text, as they do for every release that reads format 2."""
     text, tail = fact.text, fact.tail
-    if fact.kind != TASK and tail.startswith(BEFORE_FIELDS):
+    has_task_fields = fact.kind == TASK and any(f"{name}:" in tail.lower() for name in TASK_FIELDS)
+    if tail.startswith(BEFORE_FIELDS) and not has_task_fields:
         text, tail = text + tail, ""
     return digest("\n".join((fact.date, text, fact.tags, tail, fact.detail)))

@@ -22,7 +22,7 @@ KNOWN: dict[str, tuple[Any, str]] = {
     "prompt_recall": (True, "offer relevant facts with a prompt"),
     "file_recall": (True, "offer a fact when the agent touches a file that it names"),
     "notes": ("auto", "auto: ask the agent for notes, unless the run is non-interactive; always; off"),
-    "ask_agent": (True, "now and then remind the agent of notes, when a prompt looks lasting"),
+    "ask_agent": (True, "ask the agent whether words that you keep repeating are a standing wish"),
     "guards": (True, "hold a command back, once a session, when a rule is about it"),
     "tidy": ("off", "auto: after about 50 new prompts, send them to an agent program to find your habits; off"),
     "tidy_with": ("", "the agent program for that; by default the first one that is installed"),

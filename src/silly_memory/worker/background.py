@@ -73,10 +73,11 @@ def _logged(home: Home, work: Callable[[], object]) -> None:
 
 def _model_work(project: Project, deadline: float) -> None:
     from silly_memory.recall import vectors
-    from silly_memory.worker import model_work
+    from silly_memory.worker import model_work, tidying
 
     if not project.is_off:
         stores = [project.store, project.home.global_store]
         left = deadline - time.process_time()
         _logged(project.home, lambda: vectors.embed_pending(project.home, stores, cpu_seconds=left))
+        _logged(project.home, lambda: tidying.run_if_due(project))
         model_work.run(project)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from silly_memory.learn import branches, exchanges, forget, upkeep
+from silly_memory.learn import branches, exchanges, forget, recurring, upkeep
 from silly_memory.learn.errors import keeping
 from silly_memory.learn.learner import Learner
 from silly_memory.pack import publish
@@ -19,7 +19,7 @@ from silly_memory.store.merge import worktrees
 from silly_memory.store.project import Project
 from silly_memory.store.types import Event
 from silly_memory.system import POLL_SECONDS, files, jsonl
-from silly_memory.worker import commits, health, mirroring
+from silly_memory.worker import commits, health, mirroring, tidying
 
 CATCH_UP_SECONDS = 0.5
 CATCH_UP_WAIT = 0.5
@@ -38,12 +38,16 @@ def process(project: Project, wait: float = LOCK_SECONDS) -> int:
         count = learn_pending(project, wait)
         Bank(project.store, wait).change(upkeep.label_stale)
         Bank(project.store, wait).change(lambda edit: branches.confirm_merged(edit, project.root))
+        tidying.follow_instructions(project, wait)
         team_edit.keep_current(project)
         publish.publish(project, wait=wait)
         with project.store.lock(wait) as held:
             upkeep.expire(project.home, held)
         commits.read_new(project)
-        TurnIndex(project.store, wait).read()
+        history = TurnIndex(project.store, wait).read()
+        if project.home.settings["ask_agent"]:
+            recurring.notice(project, history)
+        tidying.mention_if_due(project)
         return count
 
     return health.minding(project, work)

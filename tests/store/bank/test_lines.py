@@ -92,3 +92,23 @@ def test_a_normal_fact_reads_back_as_it_was_written(seed):
         again = lines.parse(lines.render(fact)[0], DOMAIN)
         assert [getattr(again, name) for name in LINE_FIELDS] == [getattr(fact, name) for name in LINE_FIELDS]
         assert again.text + again.tail == " ".join(text.split())
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        " — before: git push; in: api; until: 2027-03-01",
+        "\xa0—\xa0Before: `git push`, in : api/, until: 2027-3-1.",
+        " -- before: git push; in: ./api.; until: 2027-03-01;",
+        " –before:git push;in:`api`;until:2027-03-01",
+    ],
+)
+def test_marks_are_read_as_people_type_them(typed):
+    fact = lines.parse(f"- Run the linter{typed} ^abc123", "memory-bank/a.md")
+    assert (fact.text, fact.before, fact.folder, fact.until) == ("Run the linter", "git push", "api", "2027-03-01")
+    assert lines.normal(fact).tail == fact.tail
+
+
+@pytest.mark.parametrize("text", ["Frozen — until: 2027-13-45", "Frozen — until: further notice", "A — in: x; and y"])
+def test_what_is_no_mark_stays_in_the_text(text):
+    assert lines.parse(f"- {text}", "memory-bank/a.md").text == text

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import datetime
 import re
 import sys
 
 from silly_memory.privacy.redact import redact
 from silly_memory.store.bank import layout
-from silly_memory.store.fact import BEFORE_FIELDS, ID_LENGTH, KINDS, LONGEST_TEXT, NOTE, TASK, Fact
+from silly_memory.store.fact import BEFORE_FIELDS, ID_LENGTH, KINDS, LONGEST_TEXT, MARKS, NOTE, TASK, TASK_FIELDS, Fact
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,9 +22,10 @@ PARTS = re.compile(
 )
 STAMP = re.compile(r"\s\^(?P<id>[a-z0-9]{6})$")
 STAMP_LENGTH = len(" ^") + ID_LENGTH
-TASK_FIELD = re.compile(r"\b(?:owner|due|jira|done|source|confluence|in|until):", re.IGNORECASE)
-MARK = r"(?:(?:before|in|branch): ?[^;]+|until: ?\d{4}-\d\d-\d\d ?)"
-MARKS_ALONE = re.compile(rf"{MARK}(?:; ?{MARK})*", re.IGNORECASE)
+TASK_FIELD = re.compile(rf"\b(?:{'|'.join(TASK_FIELDS)}|in|until):", re.IGNORECASE)
+MARK_NAME = rf"(?:{'|'.join(MARKS)})\s?:"
+FIRST_MARK = re.compile(rf"\s(?:—|–|--)\s*(?={MARK_NAME})", re.IGNORECASE)  # few keyboards have the long dash
+NEXT_MARK = re.compile(rf";|,\s*(?={MARK_NAME})", re.IGNORECASE)
 SOURCE_NOTE = re.compile(r"; source: [^;]*$| Source: `[^`]*`\.?$")
 LONGEST_SOURCE_NOTE = 300
 EXCERPT_PREFIXES = ("User prompt snippet — ", "Agent response — ")  # written by 1.0
@@ -104,14 +106,38 @@ def _split(body: str, kind: str, verbatim: bool) -> tuple[str, str]:
             cut = body.rfind(BEFORE_FIELDS, 0, field.start())
             if cut > 0:
                 return body[:cut], body[cut:]
-    text, dash, last = body.rpartition(BEFORE_FIELDS)
-    if text and MARKS_ALONE.fullmatch(last):
-        return text, dash + last
+    if marked := _with_marks(body):
+        return marked
     if not verbatim:
         earliest = max(1, len(body) - LONGEST_SOURCE_NOTE)  # a note cannot be the whole line
         if note := SOURCE_NOTE.search(body, earliest):
             return body[: note.start()], note.group()
     return body.strip(), ""
+
+
+def _with_marks(body: str) -> tuple[str, str] | None:
+    """The text and its marks in their usual form, however they were typed. None unless all after the dash is marks."""
+    dashes = list(FIRST_MARK.finditer(body)) if ":" in body else []
+    if not dashes or not body[: dashes[-1].start()].strip():
+        return None
+    marks = []
+    for part in filter(str.strip, NEXT_MARK.split(body[dashes[-1].end() :])):
+        name, _, value = map(str.strip, part.partition(":"))
+        name = name.lower()
+        value = re.sub(r"(?<=[\w`])\.$", "", " ".join(value.split())).strip("`")
+        if name == "until":
+            value = _iso_day(value)
+        if name not in MARKS or not value:
+            return None
+        marks.append(f"{name}: {value}")
+    return body[: dashes[-1].start()].strip(), BEFORE_FIELDS + "; ".join(marks)
+
+
+def _iso_day(typed: str) -> str:
+    try:
+        return datetime.date(*map(int, typed.split("-"))).isoformat() if typed[:4].isdigit() else ""
+    except (ValueError, TypeError, OverflowError):
+        return ""
 
 
 def render(fact: Fact) -> list[str]:
@@ -133,9 +159,8 @@ def normal(fact: Fact) -> Fact:
     """`fact` as it will read back from its file."""
     text = " ".join(fact.text.split())
     tail = re.sub(r"\s", " ", fact.tail)
-    words, _, last = text.rpartition(BEFORE_FIELDS)
-    if words and not tail and MARKS_ALONE.fullmatch(last):
-        text = f"{words} - {last}"  # someone's words must not read back as marks
+    if not tail and _with_marks(text):
+        text = FIRST_MARK.sub(" - ", text)  # someone's words must not read back as marks
     fact = fact.copy_with(tags=_normal_tags(fact), text=text, tail=tail)
     bullet, *_ = render(fact.copy_with(id="000000"))
     as_read = parse(bullet, fact.file) or fact
@@ -180,7 +205,7 @@ def with_fields(fact: Fact, **fields: str | None) -> str:
     present = fact.tail.removeprefix(BEFORE_FIELDS)
     if fact.kind == TASK:
         present = present.rstrip(".")
-    elif not MARKS_ALONE.fullmatch(present):
+    elif not fact.tail.startswith(BEFORE_FIELDS):
         if not any(fields.values()):
             return fact.tail
         present = ""  # marks take the place of 1.0's note on the source
