@@ -10,6 +10,7 @@ import json
 import re
 import subprocess
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 HOST_TEXT = re.compile(
@@ -23,6 +24,7 @@ class Turn:
     ref: str
     prompt: str
     reply: str = ""
+    at: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -74,9 +76,11 @@ def read_session(session: dict, mirrors: Path) -> list[Turn]:
     lines = blob.split(b"\n")
     turns: list[Turn] = []
     for speaker, line in session["turns"]:
-        text = message_text(json.loads(lines[line]))
+        record = json.loads(lines[line])
+        text = message_text(record)
         if speaker == "user":
-            turns.append(Turn(f"{session['blob'][:10]}:{line}", text))
+            at = datetime.fromisoformat(record["timestamp"].replace("Z", "+00:00")).timestamp()
+            turns.append(Turn(f"{session['blob'][:10]}:{line}", text, at=at))
         elif turns:
             turns[-1].reply = text
     return turns

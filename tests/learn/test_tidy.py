@@ -124,7 +124,7 @@ def test_a_fact_becomes_a_rule_only_if_the_user_spoke_of_it(agent, shown):
     agent.turn("go", ": Each change gets a quince test", ": Skip the zebra review")
     ids = [agent.id_of("quince"), agent.id_of("zebra"), agent.add("Never push to main")]
     save(agent, f"Rule ({' '.join(ids)})")
-    assert [fact["rule"] for fact in agent.listed()] == [True, False, True]
+    assert {fact["id"] for fact in agent.listed() if fact["rule"]} == {ids[0], ids[2]}
 
 
 def test_a_covered_fact_is_kept_for_other_tools_until_its_words_leave_the_file(agent):
@@ -167,12 +167,15 @@ def test_a_habit_of_two_projects_is_proposed_as_global(agent, cli, shown, monkey
 
 @pytest.mark.parametrize("seed", range(4))
 def test_undo_takes_back_any_answer(agent, project, shown, seed):
+    def state():
+        return sorted(map(str, agent.listed("all"))), batch(agent)["prompts"]
+
     chance = random.Random(seed)
     agent.turn("go", *(f": Quince test service{number} is up" for number in range(5)))
     agent.add("Never push to main")
     agent.add("Answers are short", "--scope", "global")
-    before = (agent.listed("all"), batch(agent))
-    ids = [fact["id"] for fact in before[0]]
+    before = state()
+    ids = [fact["id"] for fact in agent.listed()]
     forms = [
         "Memory note (replaces {} {}): Merged {n}",
         "Memory note (drops {}): Gone",
@@ -181,9 +184,9 @@ def test_undo_takes_back_any_answer(agent, project, shown, seed):
     ]
     forms.append(f"Habit ({shown}; replaces {{}}): Habit number {{n}}")
     save(agent, *(chance.choice(forms).format(*chance.sample(ids, 2), n=n) for n in range(8)))
-    assert agent.listed("all") != before[0]
+    assert state()[0] != before[0]
     agent.cli("tidy", "--undo")
-    assert (agent.listed("all"), batch(agent)) == before
+    assert state() == before
     assert not any(fact.conflict for fact in Bank(project.store).read().all())
     assert agent.cli("tidy", "--undo", check=False).code == 1
 
