@@ -36,7 +36,7 @@ refusal = common_format.refusal
 
 def parse(payload: dict[str, Any]) -> Call | None:
     found = common_format.parse(payload, common_format.KINDS)
-    if not found or _is_own_job(found.folder):
+    if not found or is_own_job(found.folder):
         return None
     if found.kind in (call.BEFORE, call.TOOL):
         _describe_tool(found, payload)
@@ -45,7 +45,7 @@ def parse(payload: dict[str, Any]) -> Call | None:
     return found
 
 
-def _is_own_job(cwd: str) -> bool:
+def is_own_job(cwd: str) -> bool:
     """Codex tidies its own memories in a session of its own, in their folder, and fires the user's hooks there."""
     if "memories" not in cwd:
         return False
