@@ -7,7 +7,6 @@ import sys
 
 from silly_memory import tools
 from silly_memory.errors import SillyMemoryError
-from silly_memory.hook import guards
 from silly_memory.store.home import Home
 from silly_memory.system import native, quick_json
 from silly_memory.tools import call as kinds
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from silly_memory.tools.protocol import Tool
 
 LONGEST_INPUT = 16_000_000  # bytes
+GUARDS = "guards"  # `pack/guard_list.py` makes this folder, and most homes have none
 WAKING = (kinds.STOP, kinds.COMPACT, kinds.END)
 NOT_SAVED = "Memory could not save this prompt. Do not tell the user that anything in it will be remembered."
 
@@ -96,6 +96,8 @@ def _is_silent(project: Project) -> bool:
 
 
 def _before_command(call: Call) -> tuple[str, str]:
+    from silly_memory.hook import guards
+
     home = Home()
     named = guards.for_command(home, call)
     if not named:
@@ -184,8 +186,10 @@ def _register_server(project: Project, tool: Tool) -> str:
 
 
 def _file_rules(project: Project, call: Call) -> str:
-    if call.kind != kinds.TOOL or not call.takes_context:
+    if call.kind != kinds.TOOL or not call.takes_context or not os.path.isdir(project.home.file(GUARDS)):
         return ""
+    from silly_memory.hook import guards
+
     try:
         return guards.for_files(project, call)
     except (SillyMemoryError, OSError) as error:
@@ -199,6 +203,8 @@ def _context(project: Project, tool: Tool, call: Call, recording: bool) -> tuple
 
         late_compaction.follow(project, call)
     if call.kind == kinds.COMPACT or call.source == "compact":
+        from silly_memory.hook import guards
+
         guards.start_anew(project.home, call)
     if call.kind == kinds.COMPACT and call.agent:
         return "", ""  # the handoff is the main agent's

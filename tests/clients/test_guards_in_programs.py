@@ -1,0 +1,54 @@
+import pytest
+
+from tests.clients.test_sessions import CLIENTS
+
+RULE = "New folders need a README"
+
+
+def guarded(agents, client):
+    agents.machine.install(tools=client)
+    agents.memory("add", "Staging listens on port 8443")
+    [marker] = agents.app.glob(".silly-memory/memory-id")
+    page = agents.machine.store / marker.read_text().strip() / "memory-bank" / "conventions.md"
+    page.write_text(f"- {RULE} — before: mkdir\n", encoding="utf-8")
+    agents.memory("process")
+
+
+def made(agents):
+    return sorted(path.name for path in agents.app.glob("try*"))
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_the_first_try_is_held_back_and_is_no_failure(agents, client):
+    guarded(agents, client)
+    first, second, *_ = agents.turn(client, "set up", {"shell": "mkdir try1"}, {"shell": "mkdir try2"}, {"text": "Ok."})
+    assert made(agents) == ["try2"]
+    assert second.count(RULE) == first.count(RULE) + 1
+    assert [event["command"] for event in agents.events() if event["kind"] == "command"] == ["mkdir try2"]
+
+
+@pytest.mark.parametrize(("client", "tokens"), [("claude-code", 990_000), ("opencode", 199_000), ("codex", 990_000)])
+def test_it_is_held_back_again_after_a_compaction(agents, client, tokens):
+    guarded(agents, client)
+    before = [{"shell": "mkdir try1"}, {"shell": "mkdir try2", "tokens": tokens}]
+    after = [{"shell": "mkdir try3"}, {"shell": "mkdir try4"}, {"text": "Ok."}]
+    agents.turn(client, "set up", *before, {"text": "## Objective\nCarry on."}, *after)
+    assert made(agents) == ["try2", "try4"]
+
+
+@pytest.mark.parametrize(
+    ("client", "tool", "arguments"),
+    [
+        ("claude-code", "Agent", {"subagent_type": "general-purpose", "run_in_background": False}),
+        ("opencode", "subagent", {"agent": "general"}),
+        ("copilot", "task", {"agent_type": "general-purpose", "name": "look"}),
+    ],
+)
+def test_a_subagent_is_held_back_too(agents, client, tool, arguments):
+    guarded(agents, client)
+    delegate = {"tool": tool, "input": {**arguments, "description": "Set up", "prompt": "make the folders"}}
+    delegated = [{"shell": "mkdir try2"}, {"shell": "mkdir try3"}, {"text": "Made."}]
+    agents.turn(
+        client, "set up", {"shell": "mkdir try1"}, delegate, *delegated, {"shell": "mkdir try4"}, {"text": "Ok."}
+    )
+    assert made(agents) == ["try3", "try4"]
