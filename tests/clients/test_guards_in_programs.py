@@ -32,7 +32,8 @@ def test_it_is_held_back_again_after_a_compaction(agents, client, tokens):
     guarded(agents, client)
     before = [{"shell": "mkdir try1"}, {"shell": "mkdir try2", "tokens": tokens}]
     after = [{"shell": "mkdir try3"}, {"shell": "mkdir try4"}, {"text": "Ok."}]
-    agents.turn(client, "set up", *before, {"text": "## Objective\nCarry on."}, *after)
+    summary = [] if client == "codex" else [{"text": "## Objective\nCarry on."}]  # Codex asks for it with no tools
+    agents.turn(client, "set up", *before, *summary, {"shell": "sleep 1"}, *after)
     assert made(agents) == ["try2", "try4"]
 
 

@@ -199,9 +199,9 @@ def _file_rules(project: Project, call: Call) -> str:
 
 def _context(project: Project, tool: Tool, call: Call, recording: bool) -> tuple[str, str]:
     if call.has_compacted_since:
-        from silly_memory.hook import late_compaction
+        from silly_memory.hook.session_state import follow_compaction
 
-        late_compaction.follow(project, call)
+        follow_compaction(project.store, call)
     if call.kind == kinds.COMPACT or call.source == "compact":
         from silly_memory.hook import guards
 

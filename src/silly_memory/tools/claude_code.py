@@ -29,6 +29,7 @@ INSTRUCTIONS: tuple[str, ...] = (
     "{folder}/rules",
 )
 FOLLOWS_IMPORTS = True
+TELLS_GIT_STATUS = True  # its system prompt has the changed files as a session starts
 PROJECT_VARIABLE = "CLAUDE_PROJECT_DIR"
 FOLDER = "~/.claude"
 DENIED: tuple[str, ...] = (
