@@ -7,11 +7,7 @@ RULE = "New folders need a README"
 
 def guarded(agents, client):
     agents.machine.install(tools=client)
-    agents.memory("add", "Staging listens on port 8443")
-    [marker] = agents.app.glob(".silly-memory/memory-id")
-    page = agents.machine.store / marker.read_text().strip() / "memory-bank" / "conventions.md"
-    page.write_text(f"- {RULE} — before: mkdir\n", encoding="utf-8")
-    agents.memory("process")
+    agents.memory("add", "--before", "mkdir", RULE)
 
 
 def made(agents):

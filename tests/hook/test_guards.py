@@ -14,17 +14,16 @@ from tests.tools.payloads import payload
 RULE = "Never stash in this tree"
 
 
-def write_guard(cli, store, before, text=RULE):
-    """As a user would type it."""
-    store.create()
-    with open(store.file("memory-bank", "conventions.md"), "a", encoding="utf-8") as page:
-        page.write(f"- {text} — before: {before}\n")
-    cli("process")
-
-
 @pytest.fixture
 def guard(cli, project):
-    return lambda before, text=RULE: write_guard(cli, project.store, before, text)
+    """Types one into the bank."""
+
+    def write(before, text=RULE):
+        with open(project.store.file("memory-bank", "conventions.md"), "a", encoding="utf-8") as page:
+            page.write(f"- {text} — before: {before}\n")
+        cli("process")
+
+    return write
 
 
 @pytest.fixture
@@ -111,10 +110,10 @@ def test_each_session_and_subagent_hears_it_and_again_after_a_compaction(agent, 
     assert [bool(attempt("git stash", agent_id=name)) for name in ("", "a")] == [False, True]
 
 
-def test_only_a_global_guard_reaches_other_projects(cli, home, guard, attempt, tmp_path):
+def test_only_a_global_guard_reaches_other_projects(cli, guard, attempt, tmp_path):
     guard("git stash")
-    write_guard(cli, home.global_store, "git push", "Never push on Fridays")
     git(tmp_path, "init", "-q")
+    cli("add", "--scope", "global", "--before", "git push", "Never push on Fridays", "--workspace", tmp_path)
     reason = attempt("git stash; git push", cwd=str(tmp_path))
     assert ("Fridays" in reason, RULE in reason) == (True, False)
     assert not attempt("git push", cwd=str(tmp_path))

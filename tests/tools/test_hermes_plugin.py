@@ -8,7 +8,6 @@ from types import SimpleNamespace
 import pytest
 
 from silly_memory.tools import hermes
-from tests.hook.test_guards import write_guard
 
 FACT = "Staging listens on port 8443"
 
@@ -66,8 +65,8 @@ def test_a_prompt_with_an_image_carries_the_pack_itself(hooks, cli):
     assert prompts(cli) == ["fix this", "thanks"]
 
 
-def test_a_guard_blocks_a_command_once(hooks, cli, project):
-    write_guard(cli, project.store, "git stash")
+def test_a_guard_blocks_a_command_once(hooks, cli):
+    cli("add", "--before", "git stash", "Never stash in this tree")
     prompt(hooks, "hello")
     first, second = (hooks["pre_tool_call"]("s", "terminal", {"command": "git stash"}) for _ in range(2))
     assert (first["action"], second) == ("block", None)

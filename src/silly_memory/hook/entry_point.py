@@ -10,6 +10,7 @@ from silly_memory.errors import SillyMemoryError
 from silly_memory.store.home import Home
 from silly_memory.system import native, quick_json
 from silly_memory.tools import call as kinds
+from silly_memory.tools.notices import own_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 LONGEST_INPUT = 16_000_000  # bytes
 GUARDS = "guards"  # `pack/guard_list.py` makes this folder, and most homes have none
 WAKING = (kinds.STOP, kinds.COMPACT, kinds.END)
+NOTE = "memory note"
 NOT_SAVED = "Memory could not save this prompt. Do not tell the user that anything in it will be remembered."
 
 
@@ -51,20 +53,20 @@ def _options(arguments: list[str]) -> dict[str, str]:
     return dict(zip(words[::2], words[1::2]))
 
 
-def _read_payload() -> dict[str, Any]:
+def _read_event() -> str:
     text = sys.stdin.buffer.read(LONGEST_INPUT).decode(errors="replace").removeprefix("\ufeff")
     if sys.stdin.buffer.read(1):
         while sys.stdin.buffer.read(1 << 20):
             pass  # the agent is still writing, and would take a closed pipe for a failure
         raise SillyMemoryError(f"an event longer than {LONGEST_INPUT:,} bytes was left out")
-    payload = quick_json.loads(text)
-    if not isinstance(payload, dict):
-        raise SillyMemoryError("an event was not a JSON object")
-    return payload
+    return text
 
 
 def _handle(options: dict[str, str]) -> dict[str, Any] | None:
-    payload = _read_payload()
+    event = _read_event()
+    payload = quick_json.loads(event)
+    if not isinstance(payload, dict):
+        raise SillyMemoryError("an event was not a JSON object")
     payload.setdefault("hook_event_name", options.get("--event"))
     tool = tools.load(options["--tool"]) if "--tool" in options else tools.guess(payload)
     call = tool.parse(payload)
@@ -79,10 +81,18 @@ def _handle(options: dict[str, str]) -> dict[str, Any] | None:
     if call.kind == kinds.BEFORE:
         reason, line = _before_command(call)
         return tool.refusal(reason, line) if reason else {}
+    if call.kind in (kinds.TOOL, kinds.PROMPT) and NOTE in event.lower():
+        call.shown = payload if call.kind == kinds.TOOL else _pasted(call.text)
     context, warning = _answer(tool, call)
     if call.kind == kinds.COMPACT:
         return None  # what a hook prints now would be handed to the summariser
     return tool.reply(payload, context, warning)
+
+
+def _pasted(prompt: str) -> str:
+    """Few tools mark a paste, so any prompt of several lines may be one."""
+    words = own_words(prompt)
+    return words if "\n" in words else ""
 
 
 def _project(home: Home, call: Call) -> Project:
@@ -149,6 +159,10 @@ def _record(project: Project, tool: Tool, call: Call) -> str:
     lost = ""
     try:
         project.create()
+        if call.shown:
+            from silly_memory.learn import shown_notes
+
+            shown_notes.record(project.store, call.session, call.shown)
         capture.record(project, tool.NAME, call)
     except (SillyMemoryError, OSError) as error:
         _log(error)  # on a full disk or with damaged settings, what is already known can still be told
@@ -161,13 +175,11 @@ def _record(project: Project, tool: Tool, call: Call) -> str:
 
 
 def _loss(call: Call, cause: str) -> str:
-    from silly_memory.tools.notices import own_words
-
     if call.agent:
         return ""
     if call.kind == kinds.PROMPT and own_words(call.text):
         return f"silly-memory: this prompt was not saved ({cause}), so it changes nothing in memory."
-    if call.kind in (kinds.REPLY, kinds.STOP) and "memory note" in call.text.lower():
+    if call.kind in (kinds.REPLY, kinds.STOP) and NOTE in call.text.lower():
         return f"silly-memory: the note in this reply was not saved ({cause})."
     return ""
 

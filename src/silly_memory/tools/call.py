@@ -58,6 +58,7 @@ class Call:
     edited: Sequence[str] = ()
     read: Sequence[str] = ()
     plan: Sequence[tuple[str, str]] = ()  # what `plans.read` gives
+    shown: object = None  # a paste or a whole tool event, if it may hold a `Memory note` line
     takes_context: bool = True  # whether the model will see what the hook prints
     unattended: bool = False  # the tool marks this run as non-interactive
     has_compacted_since: Callable[[float], bool] | None = None  # where no event marks the end of a compaction
