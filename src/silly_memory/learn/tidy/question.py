@@ -13,7 +13,7 @@ from silly_memory.store import likeness, lookup
 from silly_memory.store.fact import ASKED_FOR, NOTE, TASK, Fact, day
 from silly_memory.store.index import terms
 from silly_memory.store.index.fact_index import FactIndex
-from silly_memory.store.index.prompts import SHORT_ID, Prompt, Prompts
+from silly_memory.store.index.prompts import Prompt, Prompts
 from silly_memory.store.project import Project
 from silly_memory.system.jsonl import Record
 
@@ -156,7 +156,7 @@ def _prompts(history: Prompts, unread: list[str], room: int) -> tuple[list[str],
         if not take(prompt, 0):
             break
     return ids, [
-        {"id": prompt.id[:SHORT_ID], "session": prompt.session, "date": day(prompt.at), "text": chosen[prompt]}
+        {"id": history.short_id(prompt), "session": prompt.session, "date": day(prompt.at), "text": chosen[prompt]}
         | {"new": prompt.id in new}
         for prompt in _by_session(without_templates(chosen))
     ]

@@ -45,12 +45,16 @@ class Prompts:
         return [Prompt(*row) for row in self.rows(sql, [since, limit])]
 
     def find(self, name: str) -> Prompt | None:
-        """A typed prompt by its id, the start of its id, or its `ref`."""
+        """A typed prompt by its id, by a start of its id that no other has, or by its `ref`."""
         last = name + "~" if len(name) >= SHORT_ID else name
         select = f"SELECT {COLUMNS} FROM turns WHERE +{TYPED} AND"
-        rows = self.rows(f"{select} id BETWEEN ? AND ? LIMIT 1", [name, last])
+        rows = self.rows(f"{select} id BETWEEN ? AND ? LIMIT 2", [name, last])
         rows = rows or self.rows(f"{select} ref = ? LIMIT 1", [name])
-        return Prompt(*rows[0]) if rows else None
+        return Prompt(*rows[0]) if len(rows) == 1 else None
+
+    def short_id(self, prompt: Prompt) -> str:
+        short = prompt.id[:SHORT_ID]
+        return short if self.find(short) else prompt.id
 
     def without_notes(self, marker: str) -> list[str]:
         """The ids of the prompts whose reply lacks `marker`, newest first."""
