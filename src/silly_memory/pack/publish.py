@@ -110,6 +110,8 @@ def _packs(material: builder.Material, project: Project, readers: list[Tool]) ->
     usual = material.pack()
     packs = {ANY_TOOL: usual.text}
     watched = []
+    if any(fact.source or fact.covered for fact in usual.facts):
+        readers = [tools.load(name) for name in tools.TOOLS]  # hooks can be wired by hand
     for tool in readers:
         instructions = Instructions(tool, project.root)
         watched += instructions.watched
