@@ -56,7 +56,7 @@ def context(project: Project, call: Call) -> str:
 
 
 def _way_round(project: Project, keys: list[str], command: ShellLine) -> list[str]:
-    from silly_memory.learn.errors import wording
+    from silly_memory.learn.errors import harmless, wording
     from silly_memory.privacy.inert import inert
     from silly_memory.store.fact import day
     from silly_memory.store.log import known_errors
@@ -66,6 +66,11 @@ def _way_round(project: Project, keys: list[str], command: ShellLine) -> list[st
         return []
     if ShellLine(known["command"]).parts == command.parts:
         return []  # the way round is what has just failed
+    worked = known["command"]
+    if not (
+        harmless.are_steps(worked) if known["steps"] else harmless.is_way_round(known["text"], worked, known["output"])
+    ):
+        return []  # the file may be older than the rule
     return [inert(f"- On {day(known['at'])} {wording.as_history(known)}.")]
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from silly_memory.learn.errors import failure
+from silly_memory.learn.errors import failure, harmless
 from silly_memory.learn.errors.shell_line import LOOKERS, ShellLine
 
 TYPE_CHECKING = False
@@ -14,10 +14,6 @@ if TYPE_CHECKING:
 
 REACH = 8  # commands after a failure that may be its way round
 MOST_STEPS = 2
-SHARED_WORDS = 0.6
-SHORTEST_JOB = 3  # words of a command that is still known with one of them changed
-# An error is sometimes a guard. Forcing past it once is nothing to pass on.
-FORCING = ("--no-verify", "push --force", "push -f", "reset --hard")
 
 
 class WayRound:
@@ -41,8 +37,7 @@ def find(happened: list[Event]) -> Iterator[WayRound]:
         if not error:
             continue
         start = number + 1
-        way = _after(event, error, activity[start : start + REACH])
-        if way and not any(words in way.command for words in FORCING):
+        if way := _after(event, error, activity[start : start + REACH]):
             yield way
 
 
@@ -56,10 +51,13 @@ def _after(failed: Event, error: ErrorLine, following: list[Event]) -> WayRound 
             continue
         command = ShellLine(event.get("command", ""))
         if _is_rerun(tried, command):
-            if 0 < len(steps) <= MOST_STEPS and not _newly_hides_failure(tried, command):
-                return WayRound(error, failed, event, " && ".join(steps), steps=True)
+            preparation = " && ".join(steps)
+            is_mended = 0 < len(steps) <= MOST_STEPS and not _newly_hides_failure(tried, command)
+            if is_mended and harmless.are_steps(preparation):
+                return WayRound(error, failed, event, preparation, steps=True)
             return None
-        if _does_the_same_job(tried, command, error):
+        is_sure = not _newly_hides_failure(tried, command) or command.words[:1] != tried.words[:1]
+        if is_sure and harmless.is_way_round(tried.text, command.text, error.text):
             return WayRound(error, failed, event, command.text, steps=False)
         if command.work:
             steps.append(command.text)
@@ -100,41 +98,6 @@ def _without_filters(command: ShellLine) -> list[list[str]]:
 
 def _newly_hides_failure(tried: ShellLine, command: ShellLine) -> bool:
     return command.hides_failure and not tried.hides_failure
-
-
-def _does_the_same_job(tried: ShellLine, command: ShellLine, error: ErrorLine) -> bool:
-    if tried.work and not command.work:
-        return False
-    job = _plain(tried.work or tried.parts)
-    missing = job - _plain(command.parts)
-    if not missing:
-        return not _newly_hides_failure(tried, command) or _wraps(tried, command)
-    blamed = job.intersection(error.words)
-    if blamed.isdisjoint(tried.programs) and job.isdisjoint(command.programs):
-        return False  # another program altogether
-    if blamed & missing:
-        rest = job - blamed
-        if not rest:
-            return _is_renamed(blamed, command)
-        kept = rest - missing
-        return len(kept) >= SHARED_WORDS * len(rest)
-    if len(missing) > 1 or len(job) < SHORTEST_JOB or command.hides_failure:
-        return False
-    (word,) = missing
-    return word in tried.programs or word.startswith("-")
-
-
-def _is_renamed(blamed: set[str], command: ShellLine) -> bool:
-    """As `python` is in `python3`."""
-    for program in command.programs:
-        for word in blamed:
-            if word in program or program in word:
-                return True
-    return False
-
-
-def _wraps(tried: ShellLine, command: ShellLine) -> bool:
-    return command.words[:1] != tried.words[:1]
 
 
 def _plain(parts: list[list[str]]) -> set[str]:
