@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from silly_memory.learn import drafts, reconcile
-from silly_memory.learn.extract.statement import Statement
 from silly_memory.store.bank.bank import Bank
 from silly_memory.store.fact import DAY, day
 from silly_memory.store.log import events
@@ -13,7 +12,7 @@ from silly_memory.system import jsonl
 
 def learn(project, text, kind, days_ago):
     event = {"id": "", "at": time.time() - days_ago * DAY, "tool": "", "session": ""}
-    draft = drafts.learned(Statement(text, kind), event)
+    draft = drafts.noted(text, event, kind).copy_with(score=0.7)
     return Bank(project.store).change(lambda edit: reconcile.remember(edit, draft)).fact.id
 
 
@@ -74,3 +73,43 @@ def test_events_expire_by_the_day_they_arrived(agent, project, cli):
         "make 4",
     ]
     assert len(cli("recall", "pangolin", "--json").json) == 2
+
+
+def use_on(agent, monkeypatch, moment, prompt="fix the footer"):
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "time", lambda: moment)
+        agent.say(prompt, session=f"on{int(moment)}")
+        agent.cli("reflect", "--force")
+
+
+@pytest.mark.parametrize("days_off", [400, 13, -400])
+@pytest.mark.parametrize("was_used_before", [True, False])
+def test_one_wrong_reading_of_the_clock_destroys_nothing(agent, cli, project, monkeypatch, days_off, was_used_before):
+    now = time.time()
+    cli("config", "history_days", 10)
+    agent.prompt("why does the narwhal importer stall")
+    agent.add("Merges are frozen", "--until", day(now + 5 * DAY))
+    if was_used_before:
+        cli("process")
+    use_on(agent, monkeypatch, now + days_off * DAY, "rename the pangolin table")
+    for later in (1, 2):
+        use_on(agent, monkeypatch, now + later * DAY)
+    assert [word in str(agent.events()) for word in ("narwhal", "pangolin")] == [True, True]
+    assert agent.facts() == ["Merges are frozen"]
+
+
+def test_time_that_has_really_passed_is_believed_in_the_end(agent, cli, project, monkeypatch):
+    now = time.time()
+    agent.say("the narwhal password is FakeOtter123x")
+    agent.add("Merges are frozen", "--until", day(now + DAY))
+    for days in (400, 401, 402, 403):
+        assert "narwhal" in str(agent.events())
+        use_on(agent, monkeypatch, now + days * DAY)
+    assert ("narwhal" in str(agent.events()), agent.facts("archived")) == (False, ["Merges are frozen"])
+
+
+def test_the_fingerprints_of_an_idle_session_are_erased(agent, project, monkeypatch):
+    agent.say("the password is FakeOtter123x")
+    for days in (4, 5):
+        use_on(agent, monkeypatch, time.time() + days * DAY)
+    assert Path(project.store.file("live", "s1.removed")).read_text() == ""

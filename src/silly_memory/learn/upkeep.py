@@ -3,24 +3,25 @@
 from __future__ import annotations
 
 import os
-import time
 
-from silly_memory.store.fact import DAY, day
+from silly_memory.learn import candidates, deleted_files, manage
+from silly_memory.store import clock
+from silly_memory.store.bank.bank import Bank
+from silly_memory.store.bank.edit import Edit
+from silly_memory.store.fact import DAY, Fact, day
+from silly_memory.store.home import HeldLock, Home, Store
 from silly_memory.store.index import mentions
 from silly_memory.store.log import events, known_errors, trails
+from silly_memory.store.types import Event
 from silly_memory.system import files, jsonl
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from silly_memory.store.bank.edit import Edit
-    from silly_memory.store.fact import Fact
-    from silly_memory.store.home import HeldLock, Home, Store
-    from silly_memory.store.types import Event
-    from silly_memory.system.jsonl import Record
+from silly_memory.system.jsonl import Record
 
 STATE = ".upkeep.json"
+HISTORY = (*events.TURNS, "commit")  # the kinds of event that outlive activity
 # folder: days that a session's working files outlive their last change
 WORKING_FILES = {"live": 30, "handoffs": 1, "packs": 30}
+FINGERPRINTS = ".removed"  # of what a session has lost to redaction; see `hook/echoes.py`
+FINGERPRINT_DAYS = 3
 
 
 def note_use(edit: Edit, happened: list[Event]) -> None:
@@ -44,14 +45,18 @@ def label_stale(edit: Edit) -> None:
     roots = [root for root in edit.store.roots() if os.path.isdir(root)]
     if not roots:
         return
+    lacking = []
     for fact in edit.index.naming():
         named = [path for path in mentions.paths(fact.text) if not path.startswith(("/", "~"))]
-        lacks_a_file = not all(_exists_under(roots, path) for path in named)
+        missing = [path for path in named if not _exists_under(roots, path)]
         if fact.had_files:
-            if lacks_a_file != bool(fact.stale):
-                edit.update(fact, "check", stale=lacks_a_file)
-        elif named and not lacks_a_file:
+            if bool(missing) != bool(fact.stale):
+                edit.update(fact, "check", stale=bool(missing))
+        elif missing:
+            lacking.append((fact, missing))
+        elif named:
             edit.update(fact, "check", had_files=True)
+    deleted_files.label(edit, roots[0], lacking)
 
 
 def _exists_under(roots: list[str], path: str) -> bool:
@@ -64,18 +69,17 @@ def _thinned(state: Record, due: str) -> str:
     return done if done <= due else ""
 
 
-def _only_turns(happened: list[Record]) -> list[Record]:
-    return [event for event in happened if event.get("kind") in events.TURNS]
+def _only_history(happened: list[Record]) -> list[Record]:
+    return [event for event in happened if event.get("kind") in HISTORY]
 
 
 def expire(home: Home, held: HeldLock, force: bool = False) -> bool:
-    """Once a day, drop what arrived too long ago."""
+    """Once a day, drop what arrived too long ago, and archive the facts that have ended."""
     store = held.store
     state = jsonl.read_state(store.file(STATE))
-    now = time.time()
-    if state.get("day") == day(now) and not force:
+    if state.get("day") == day() and not force:
         return False
-
+    now = clock.read(held)
     history_days = home.settings["history_days"]
     activity_days = home.settings["activity_days"]
     history_from = _days_before(now, history_days)
@@ -86,36 +90,47 @@ def expire(home: Home, held: HeldLock, force: bool = False) -> bool:
         if arrived < history_from:
             files.remove(part)
         elif thinned_before <= arrived < activity_from:
-            events.rewrite(held, part, _only_turns)
+            events.rewrite(held, part, _only_history)
 
     fewest_days = min(history_days, activity_days)
-    trails.expire(held, fewest_days)
     known_errors.expire(held, now - fewest_days * DAY)
-    _expire_working_files(store, now)
-    waiting = _expire_candidates(home, held, state)
-    state = {"day": day(now), "thinned": activity_from, "waiting": waiting}
+    _expire_working_files(store, {**WORKING_FILES, trails.FOLDER: min(trails.DAYS_KEPT, fewest_days)}, now)
+    Bank(store).change_under(held, lambda edit: _archive_ended(edit, day(now)))
+    if store.scope != "global" and home.global_store.exists():
+        Bank(home.global_store).change(lambda edit: _archive_ended(edit, day(now)))
+    state = {"day": day(), "thinned": activity_from, "waiting": candidates.expire(home, held, _first_seen(state))}
     files.write(store.file(STATE), jsonl.dump([state]), durable=False)
     return True
 
 
 def _days_before(now: float, days: float) -> str:
-    return day(max(0, now - days * DAY))
+    return day(max(DAY, now - days * DAY))
 
 
-def _expire_working_files(store: Store, now: float) -> None:
-    for folder, days in WORKING_FILES.items():
-        oldest_kept = now - days * DAY
+def _modified(path: str) -> float:
+    try:
+        return os.path.getmtime(path)
+    except FileNotFoundError:
+        return 0.0
+
+
+def _expire_working_files(store: Store, days_by_folder: dict[str, int], now: float) -> None:
+    for folder, days in days_by_folder.items():
         for name in files.names(store.file(folder)):
             path = store.file(folder, name)
-            if os.path.getmtime(path) < oldest_kept:
+            idle = now - _modified(path)
+            if idle > days * DAY:
                 files.remove(path)
+            elif name.endswith(FINGERPRINTS) and idle > FINGERPRINT_DAYS * DAY and files.size(path):
+                files.write(path, "", durable=False)
 
 
-def _expire_candidates(home: Home, held: HeldLock, state: Record) -> dict[str, float]:
-    from silly_memory.learn import candidates  # a session's start loads this module too
+def _archive_ended(edit: Edit, today: str) -> None:
+    for fact in edit.index.marked():
+        if fact.has_ended(today):
+            manage.archive(edit, fact)
 
+
+def _first_seen(state: Record) -> dict[str, float]:
     noted = state.get("waiting")
-    if not isinstance(noted, dict):
-        noted = {}
-    first_seen = {fact_id: at for fact_id, at in noted.items() if isinstance(at, float)}
-    return candidates.expire(home, held, first_seen)
+    return {name: at for name, at in noted.items() if isinstance(at, float)} if isinstance(noted, dict) else {}

@@ -33,12 +33,14 @@ def take_before(home: Home, change: str, stores: list[Store]) -> str | None:
     nanosecond = time.time_ns() % 10**9
     path = home.file(FOLDER, f"pre-{change}-{second}-{nanosecond:09}.tar.gz")
     bundle.write(home, stores, path)
-    _prune(home, f"pre-{change}-")
+    _prune(home, f"pre-{change}-", path)
     return path
 
 
-def _prune(home: Home, prefix: str) -> None:
-    for old in _named(home, prefix)[:-KEPT]:
+def _prune(home: Home, prefix: str, newest: str) -> None:
+    """The one just taken stays, whatever time its name gives."""
+    earlier = [path for path in _named(home, prefix) if path != newest]
+    for old in earlier[: -(KEPT - 1)]:
         files.remove(old)
 
 
@@ -54,7 +56,7 @@ def take_if_due(home: Home) -> str | None:
 
     path = home.file(FOLDER, time.strftime(f"{WEEKLY}%Y-%m-%d.tar.gz"))
     bundle.write(home, home.stores(), path, banks_only=True)
-    _prune(home, WEEKLY)
+    _prune(home, WEEKLY, path)
     return path
 
 

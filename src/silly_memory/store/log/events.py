@@ -140,9 +140,11 @@ def file_away(held: HeldLock, part: str, events: list[Event]) -> None:
 
 def keep(store: Store, events: list[Event], durable: bool = False) -> None:
     """Add `events` to today's file, where they are history and teach nothing."""
+    from silly_memory.store import clock
+
     if events:
         os.makedirs(store.file("events"), exist_ok=True)
-        todays_file = store.file("events", time.strftime("%Y-%m-%d.jsonl"))
+        todays_file = store.file("events", f"{clock.today(store)}.jsonl")
         files.append(todays_file, jsonl.dump(events), durable=durable)
 
 
