@@ -223,9 +223,10 @@ def test_known_errors_are_deleted_and_expired(agent, project, cli, user_home, mo
     cli("delete", agent.add("bluequokka mirror"), "--confirm")
     assert files_holding(user_home, "bluequokka") == []
     assert fail(agent, "go vet", NO_GO, "third") == ""
-    later = time.time() + 31 * DAY
-    monkeypatch.setattr(time, "time", lambda: later)
-    cli("reflect", "--force")
+    now = time.time()
+    for days in (12, 24, 36, 37):
+        monkeypatch.setattr(time, "time", lambda days=days: now + days * DAY)
+        cli("reflect", "--force")
     assert "known-errors.jsonl" not in files_holding(project.store.path, "go build")
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from silly_memory.store.bank.bank import Bank
+from silly_memory.store.index.turn_index import TurnIndex
 from silly_memory.store.log import events
 from silly_memory.system import files
 from tests.support import ROOT, Agent, files_holding, git
@@ -17,7 +18,7 @@ def test_a_deleted_fact_leaves_every_file_and_the_rest_stays(agent, cli, user_ho
     agent.start("s1", tool="codex")
     agent.say(f"remember that {FACT}")
     agent.fire("Stop", last_assistant_message="Fine. I will call the vendor BlueQuokka.\nThe pangolin build is next.")
-    agent.prompt("So bluequokka is the codename of our vendor. Carry on", "s2")
+    agent.prompt("So the Vendor codename is: BlueQuokka. Carry on", "s2")
     agent.fire("PreCompact", "s2")
     agent.start("s3", tool="codex")
     cli("delete", agent.listed()[0]["id"], "--confirm")
@@ -94,7 +95,7 @@ def test_a_deletion_that_was_interrupted_can_be_asked_for_again(agent, cli, user
     agent.say(f"remember that {FACT}")
     fact = agent.listed()[0]["id"]
     with monkeypatch.context() as patch:
-        patch.setattr(events, "rewrite", interrupt)
+        patch.setattr(TurnIndex, "purge", interrupt)
         assert cli("delete", fact, "--confirm", check=False).code == 130
     cli("delete", fact, "--confirm")
     assert files_holding(user_home, "bluequokka") == []
@@ -121,37 +122,49 @@ def test_the_index_is_purged_in_place_under_those_who_have_it_open(agent, cli, p
 
 
 @pytest.mark.parametrize(
-    ("fact", "sentence", "same_session", "goes"),
+    ("fact", "reply", "kept"),
     [
-        ("we use npm", "why does npm ci fail when we use the private registry?", False, False),
-        ("we use npm", "why does npm ci fail when we use the private registry?", True, False),
-        ("we use npm", "Use npm audit.", False, False),
-        ("we use npm", "How do I use npm workspaces?", True, False),
-        ("we use npm", "Noted: npm is what you use.", True, True),
-        ("we use npm", "So npm is what we use here.", False, True),
-        ("staging runs on port 5432", "Production runs on port 5432.", False, False),
-        ("staging runs on port 5432", "Grafana runs on port 3000.", True, False),
-        ("staging runs on port 5432", "Port 5432 is where staging runs these days.", False, True),
-        (FACT, "The vendor sent an invoice under the wrong codename.", False, False),
-        (FACT, "Is bluequokka still the codename of that vendor?", False, True),
+        (FACT, "Fine. I will call the vendor BlueQuokka.", "Fine. [deleted]."),
+        (FACT, "Bluequokka is the vendor's codename, so I renamed it", "[deleted], so I renamed it"),
+        (FACT, "The vendor sent an invoice under the wrong codename.", None),
+        ("we use npm", "How do I use npm workspaces?", None),
+        ("staging runs on port 5432", "Grafana runs on port 3000.", None),
+        ("the billing worker uses Redis", "I restarted the billing worker.", None),
     ],
 )
-def test_only_a_real_retelling_goes_and_it_is_listed(agent, cli, fact, sentence, same_session, goes):
-    agent.say(f"remember that {fact}")
-    agent.fire("Stop", "s1" if same_session else "s2", last_assistant_message=sentence)
+def test_the_turn_that_taught_it_loses_what_says_it_in_other_words(agent, cli, fact, reply, kept):
+    agent.prompt(f"remember that {fact}")
+    agent.fire("Stop", last_assistant_message=reply)
+    cli("process")
     fact_id = agent.listed()[0]["id"]
-    expected = [sentence] if goes else []
-    assert cli("delete", fact_id, "--dry-run", "--json").json["retellings"] == expected
-    assert (sentence in cli("delete", fact_id, "--dry-run").out) == goes
-    assert cli("delete", fact_id, "--confirm", "--json").json["retellings"] == expected
-    assert agent.events()[-1]["text"] == ("[deleted]" if goes else sentence)
+    announced = cli("delete", fact_id, "--dry-run", "--json").json["retellings"]
+    assert cli("delete", fact_id, "--confirm", "--json").json["retellings"] == announced
+    assert (agent.events()[-1]["text"], len(announced)) == (kept or reply, int(bool(kept)))
 
 
-def test_a_long_sentence_loses_only_the_clause_that_retells(agent, cli):
-    fact = agent.add(FACT)
-    agent.prompt("Bluequokka is that vendor's codename, so please rename the billing folder and update every import")
-    assert "deleted from history: Bluequokka is" in cli("delete", fact, "--confirm").out
-    assert agent.events()[-1]["text"] == "[deleted], so please rename the billing folder and update every import"
+@pytest.mark.parametrize("session", ["s1", "s2"])
+def test_a_look_alike_is_listed_and_goes_only_when_it_is_named(agent, cli, user_home, session):
+    agent.turn("why does it crash", f": {FACT}.")
+    agent.prompt("Bluequokka is that vendor's codename, so please rename the billing folder", session)
+    result = cli("delete", agent.listed()[0]["id"], "--confirm", "--json").json
+    (alike,) = result["look_alikes"]
+    assert (alike["text"], result["retellings"]) == ("Bluequokka is that vendor's codename", [])
+    assert "Bluequokka is" in cli("recall", "bluequokka").out
+    assert "deleted from history: Bluequokka is" in cli("delete", alike["id"], "--confirm").out
+    assert agent.events()[-1]["text"] == "[deleted], so please rename the billing folder"
+    assert files_holding(user_home, "bluequokka") == []
+    assert cli("delete", alike["id"], "--confirm", check=False).code == 1
+
+
+def test_several_go_at_once_from_commands_commits_and_a_title_that_was_cut(agent, cli, project, user_home):
+    ids = [agent.add(FACT), agent.add("Müller führt die Zählung")]
+    agent.say("Please look at the failing invoice export. " * 2 + f"Also, mind: {FACT}-ish, and so on")
+    agent.run(f"echo '{FACT}' > notes", failed=True, output="müller führt\ndie Zählung")
+    events.keep(project.store, [events.new("commit", "git", "abc", text=f"Rename it\n\n{FACT}")])
+    cli("process")
+    assert cli("delete", *ids, "--confirm", "--json").json["ids"] == ids
+    assert files_holding(user_home, "bluequo") + files_holding(user_home, "hlung") == []
+    assert "invoice export" in cli("recall", "invoice").out
 
 
 def test_it_leaves_fields_that_are_new_or_nested(agent, cli, project, user_home):

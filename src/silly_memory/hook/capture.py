@@ -86,7 +86,7 @@ def _place(project: Project, call: Call) -> EventFields:
     fields: EventFields = {"checkout": project.root}
     folder = native.within(os.path.realpath(call.folder), project.root)
     if folder not in ("", ".") and not os.path.isabs(folder):
-        fields["folder"] = folder
+        fields["folder"] = redact(folder)
     if call.unattended:
         fields["unattended"] = True
     return fields

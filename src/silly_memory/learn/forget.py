@@ -1,16 +1,18 @@
-"""Deleting a fact for good: from the bank, and from everything that repeats it."""
+"""Deleting facts for good: from the bank, and from everything that repeats them."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
 
+from silly_memory.learn import retellings
 from silly_memory.learn.errors import wording
-from silly_memory.learn.retellings import Scrubber
+from silly_memory.learn.retellings import Retelling
+from silly_memory.recall import vectors
 from silly_memory.store import failures, leftovers
-from silly_memory.store.bank import layout, ledger
+from silly_memory.store.bank import layout, ledger, tombstones
 from silly_memory.store.bank.bank import Bank
+from silly_memory.store.bank.edit import Edit
 from silly_memory.store.bank.tombstones import Tombstone
 from silly_memory.store.fact import Fact
 from silly_memory.store.home import GLOBAL, HeldLock, Home, Store
@@ -21,114 +23,89 @@ from silly_memory.store.project import Project, projects
 from silly_memory.system import files, jsonl
 from silly_memory.system.jsonl import Record
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from silly_memory.store.bank.edit import Edit
-
 TEXT_FILES = ("observations.md", layout.PACK, layout.PROFILE)
 
 
-def delete(home: Home, fact: Fact) -> list[Fact]:
-    """Returns what went. The bank comes last, so that a deletion that was interrupted can be asked for again."""
-    from silly_memory.recall import vectors
+class Scrubber:
+    """Takes tombstoned words out of any text, and each retelling out of its own session."""
 
-    store = home.store(fact.store)
-    gone = wordings(Bank(store).read(), fact)
-    scrubber = _scrubber_of(gone)
-    for exposed in _exposed(home, store):
-        _scrub_store(exposed, scrubber)
+    def __init__(self, stones: list[Tombstone], facts: Sequence[Fact], retold: Sequence[Retelling]) -> None:
+        self.stones = stones
+        self.facts = facts
+        self.retold = [(retelling.session, Tombstone.of(retelling.text)) for retelling in retold]
+        self.every_stone = [*stones, *(stone for _, stone in self.retold)]
+
+    def clean(self, text: str, session: str | None = None) -> str:
+        own = [stone for said_in, stone in self.retold if session in (None, said_in)]
+        return tombstones.scrub(tombstones.scrub(text, self.stones), own)
+
+
+def delete(home: Home, store: Store, facts: Sequence[Fact], retold: Sequence[Retelling]) -> None:
+    """The bank comes last, so that a deletion that was interrupted can be asked for again."""
+    scrubber = Scrubber([Tombstone.of(fact.text) for fact in facts], facts, retold)
+    for reached in exposed(home, store):
+        _scrub_store(reached, scrubber)
     for path in (failures.path(home), failures.older_path(home)):
         _scrub_file(path, scrubber)
     leftovers.remove_abandoned_clones(home)
-    vectors.forget(store, [old.text for old in gone])
-    Bank(store).change(lambda edit: _delete_wordings(edit, fact))
+    vectors.forget(store, [fact.text for fact in facts])
+
+    def delete_lines(edit: Edit) -> None:
+        for fact in wordings(edit.index, facts):
+            edit.delete(fact)
+
+    Bank(store).change(delete_lines)
     _purge_index(store)
-    return gone
 
 
-def _delete_wordings(edit: Edit, fact: Fact) -> None:
-    for old in wordings(edit.index, fact):
-        edit.delete(old)
-
-
-def retellings(home: Home, gone: list[Fact]) -> list[str]:
-    """The sentences of history that deleting these facts of one store would take with them."""
-    scrubber = _scrubber_of(gone)
-    their_store = home.store(gone[0].store)
-    for store in _exposed(home, their_store):
-        for part in (*events.parts(store), events.live(store)):
-            without(jsonl.read(part), scrubber.clean)
-    return list(scrubber.retellings)
-
-
-def _scrubber_of(gone: list[Fact]) -> Scrubber:
-    stones = [Tombstone.of(fact.text) for fact in gone]
-    return Scrubber(stones, gone)
-
-
-def wordings(index: FactIndex, fact: Fact) -> list[Fact]:
-    """The fact, every other with the same text, all their earlier wordings, and candidates that retell them."""
+def wordings(index: FactIndex, facts: Sequence[Fact]) -> list[Fact]:
+    """The facts, every other with the same text, all their earlier wordings, and candidates that quote them."""
     found: dict[str, Fact] = {}
-    waiting = [fact]
+    waiting = list(facts)
     while waiting:
-        text = waiting.pop().text
-        for twin in index.with_text(text):
+        for twin in index.with_text(waiting.pop(0).text):
             if twin.id not in found:
                 found[twin.id] = twin
                 waiting += [old for old in index.replaced_by(twin.id) if old.is_earlier_wording]
-    scrubber = _scrubber_of(list(found.values()))
+    stones = [Tombstone.of(fact.text) for fact in found.values()]
     for candidate in index.all(("candidate",)):
-        if scrubber.clean(candidate.text, candidate.session) != candidate.text:
+        if tombstones.scrub(candidate.text, stones) != candidate.text:
             found.setdefault(candidate.id, candidate)
     return list(found.values())
 
 
 def readers(home: Home, store_id: str) -> list[Project]:
     """The projects whose sessions are told this store's facts."""
-    found = []
-    for project in projects(home):
-        if any(store.id == store_id for store in project.readable_stores()):
-            found.append(project)
-    return found
+    return [project for project in projects(home) if store_id in [store.id for store in project.readable_stores()]]
 
 
-def _exposed(home: Home, store: Store) -> list[Store]:
+def exposed(home: Home, store: Store) -> list[Store]:
     """Where its facts may have been repeated. A store whose folder is gone may have been a worktree's."""
-    names = {store.id}
-    for project in readers(home, store.id):
-        names.add(project.store.id)
-    for other in home.project_stores():
-        has_folder = any(map(os.path.isdir, other.roots()))
-        if not has_folder:
-            names.add(other.id)
+    names = {store.id, *(project.store.id for project in readers(home, store.id))}
+    names.update(other.id for other in home.project_stores() if not any(map(os.path.isdir, other.roots())))
     return [home.store(name) for name in sorted(names)]
 
 
 def standing_tombstones(store: Store) -> list[Tombstone]:
     """Its own and the global ones, since a global fact is said in every project."""
-    global_path = os.path.join(os.path.dirname(store.path), GLOBAL)
-    sources = [store]
-    if store.path != global_path:
-        sources.append(Store(global_path))
     stones: list[Tombstone] = []
-    for source in sources:
-        if source.exists():
-            stones += ledger.tombstones(ledger.read(source))
+    for path in {store.path, os.path.join(os.path.dirname(store.path), GLOBAL)}:
+        if Store(path).exists():
+            stones += ledger.tombstones(ledger.read(Store(path)))
     return stones
 
 
 def scrub(store: Store, deleted: Sequence[Fact] = ()) -> None:
-    """Purge tombstoned text. Where the `deleted` facts are still at hand, other wordings of them go too."""
-    reached = [store]
+    """Purge tombstoned text. Where the `deleted` facts are still at hand, their sources go too."""
+    stores = [store]
     if store.id == GLOBAL:
-        home = Home(os.path.dirname(store.path))
-        reached += home.project_stores()
-    for exposed in reached:
-        if not exposed.exists():
-            continue
-        if stones := standing_tombstones(exposed):
-            _purge_index(exposed)
-            _scrub_store(exposed, Scrubber(stones, deleted))
+        stores += Home(os.path.dirname(store.path)).project_stores()
+    for reached in stores:
+        if reached.exists() and (stones := standing_tombstones(reached)):
+            _purge_index(reached)
+            history = TurnIndex(reached)
+            retold = [found for fact in deleted for found in retellings.in_source(history.read(), fact)]
+            _scrub_store(reached, Scrubber(stones, deleted, retold))
 
 
 def without(records: list[Record], clean: Callable[[str, str], str]) -> list[Record]:
@@ -158,8 +135,10 @@ def _scrub_store(store: Store, scrubber: Scrubber) -> None:
         for name in files.names(store.file("handoffs")):
             _scrub_file(store.file("handoffs", name), scrubber)
         leftovers.remove_half_written(held)
-        leftovers.scrub_backups(held, scrubber.deleted, scrubber.stones)
-        _remove_derived(store)
+        leftovers.scrub_backups(held, scrubber.facts, scrubber.stones)
+        for name in files.names(store.file(layout.PACKS)):
+            files.remove(store.file(layout.PACKS, name))
+        files.remove(store.file(layout.VIEW))
 
 
 def _drop_known_errors(held: HeldLock, scrubber: Scrubber) -> None:
@@ -168,11 +147,8 @@ def _drop_known_errors(held: HeldLock, scrubber: Scrubber) -> None:
     fingerprints = {stone.fingerprint for stone in scrubber.stones}
     kept = []
     for error in known:
-        failure = wording.failure_of(error)
-        if any(failure in fact.text for fact in scrubber.deleted):
-            continue
-        stone = Tombstone.of(wording.as_fact(error))
-        if stone.fingerprint not in fingerprints:
+        is_quoted = any(wording.failure_of(error) in fact.text for fact in scrubber.facts)
+        if not is_quoted and Tombstone.of(wording.as_fact(error)).fingerprint not in fingerprints:
             kept.append(error)
     if kept != known:
         known_errors.save(held, kept)
@@ -180,20 +156,68 @@ def _drop_known_errors(held: HeldLock, scrubber: Scrubber) -> None:
 
 def _scrub_log(held: HeldLock, scrubber: Scrubber) -> None:
     store = held.store
-    clean = partial(without, clean=scrubber.clean)
+    history = TurnIndex(store)
     events.seal(held)
-    for part in events.parts(store):
-        events.rewrite(held, part, clean)
-    for name in (sessions.FILE, known_errors.FILE):
-        events.rewrite(held, store.file(name), clean)
-    trails.rewrite(held, clean)
+    touched: set[object] = set()
+    for part in [*events.parts(store), store.file(sessions.FILE), store.file(known_errors.FILE)]:
+        signature = files.signature(part)
+        if changes := _scrub_records(part, scrubber):
+            # history.replace(part, signature, changes)
+            touched.update(new.get("session") for _, new in changes if new.get("kind") == "prompt")
+    for path in trails.paths(store):
+        status = os.stat(path)
+        if _scrub_records(path, scrubber):
+            os.utime(path, (status.st_atime, status.st_mtime))  # which orders the sessions
+    _drop_cut_titles(held, touched)
+    history.purge()
 
 
-def _remove_derived(store: Store) -> None:
-    for name in files.names(store.file(layout.PACKS)):
-        files.remove(store.file(layout.PACKS, name))
-    files.remove(store.file(layout.VIEW))
-    TurnIndex(store).clear()
+def _drop_cut_titles(held: HeldLock, touched: set[object]) -> None:
+    """A session's title may end in the middle of the deleted words."""
+
+    def untitled(session: Record) -> Record:
+        is_cut = len(str(session.get("first_prompt"))) >= sessions.LONGEST_PROMPT
+        if is_cut and session.get("conversation_id") in touched:
+            return {**session, "first_prompt": tombstones.GONE}
+        return session
+
+    events.rewrite(held, held.store.file(sessions.FILE), lambda records: list(map(untitled, records)))
+
+
+def _scrub_records(path: str, scrubber: Scrubber) -> list[tuple[Record, Record]]:
+    """Rewrite the lines that change, and return each record as it was and as it is. A torn one is dropped."""
+    data = files.read_bytes(path)
+    pieces = []
+    changes = []
+    done = 0
+    for start, end in _suspect_lines(data, scrubber.every_stone):
+        old = next(jsonl.parse([data[start:end]]), {})
+        new = _cleaned(old, scrubber.clean)
+        if new != old or not old:
+            pieces += [data[done:start], jsonl.dump([new] if new else [])]
+            changes.append((old, new))
+            done = end
+    if changes:
+        files.write(path, b"".join([*pieces, data[done:]]))
+    return changes
+
+
+def _suspect_lines(data: bytes, stones: list[Tombstone]) -> list[tuple[int, int]]:
+    """Only lines that hold all the words of a deleted text need parsing, where those are known."""
+    lower = data.lower()
+    searches = {tuple(word.encode() for word in stone.ascii_words()) for stone in stones}
+    return sorted({line for words in searches for line in _lines_holding(lower, words)})
+
+
+def _lines_holding(data: bytes, words: Sequence[bytes]) -> Iterator[tuple[int, int]]:
+    sample = data[: events.BATCH_BYTES // 4]
+    rarest = min(words, key=lambda word: (sample.count(word), -len(word)), default=b"")
+    end = 0
+    while end < len(data) and (at := data.find(rarest, end)) >= 0:
+        start = data.rfind(b"\n", 0, at) + 1
+        end = data.find(b"\n", at) + 1 or len(data)
+        if all(map(data[start:end].__contains__, words)):
+            yield start, end
 
 
 def _scrub_file(path: str, scrubber: Scrubber) -> None:

@@ -26,7 +26,7 @@ SAFE_OPTIONS = {
     "blame": ("--no-textconv",),
 }
 # These pass no file through a filter, which spares us asking what filters there are.
-UNFILTERED = ("config", "symbolic-ref", "rev-parse", "rev-list", "merge-base", "for-each-ref", "log", "cherry")
+UNFILTERED = ("config", "remote", "symbolic-ref", "rev-parse", "rev-list", "merge-base", "for-each-ref", "log")
 # A partial clone fetches what it lacks. Before git 2.45, only the ban on every protocol stops that.
 OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_TERMINAL_PROMPT": "0"}
 
@@ -191,15 +191,6 @@ def _submodule_paths(root: str) -> list[str]:
         if name.strip().lower() == "path":
             paths.append(value.strip().strip('"'))
     return paths
-
-
-def origin(root: str) -> str:
-    """The address of the remote `origin`. Given the file, git reads it even in a checkout that it refuses."""
-    shared = shared_folder(root)
-    if not shared:
-        return ""
-    url = ask(root, "config", "--file", os.path.join(shared, "config"), "--includes", "--get", "remote.origin.url")
-    return (url or "").strip()
 
 
 def head_file(root: str) -> str | None:

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import re
 import zlib
+from functools import lru_cache
+from itertools import compress, count
 
+from silly_memory.privacy.redact import masked
 from silly_memory.store.fact import digest
 
 GONE = "[deleted]"
@@ -20,38 +23,42 @@ class Tombstone:
         self.length = length
         self.opening = opening
         self.at = at
+        self.text = ""  # known only while the deletion is under way, and never stored
 
     @classmethod
     def of(cls, text: str) -> Tombstone:
         words = [word.casefold() for word in WORD.findall(text)] or [text]
         fingerprint = digest(" ".join(words))
-        return cls(fingerprint, len(words), _opening(words[0]))
+        stone = cls(fingerprint, len(words), _opening(words[0]))
+        stone.text = text
+        return stone
+
+    def ascii_words(self) -> list[str]:
+        """In lower case. Any text that it stands for holds them all."""
+        return [word.lower() for word in WORD.findall(self.text) if word.isascii()]
 
 
+@lru_cache(maxsize=1 << 16)
 def _opening(word: str) -> int:
     return zlib.crc32(word.encode(errors="replace")) % OPENINGS
 
 
 def scrub(text: str, stones: list[Tombstone]) -> str:
     """`text` without any run of words that a tombstone stands for, however it is cased or punctuated."""
-    if not stones:
-        return text
     by_opening: dict[int, list[Tombstone]] = {}
     for stone in stones:
-        by_opening.setdefault(stone.opening, []).append(stone)
-    matches = list(WORD.finditer(text))
-    words = [match.group().casefold() for match in matches]
-    kept = []
-    position = 0
-    for number, word in enumerate(words):
-        for stone in by_opening.get(_opening(word), ()):
-            start = matches[number].start()
-            if start < position:
-                break  # this word has gone already
-            run = words[number : number + stone.length]
+        if not stone.text or all(map(text.casefold().__contains__, stone.ascii_words())):
+            by_opening.setdefault(stone.opening, []).append(stone)
+    if not by_opening:
+        return text
+    words = list(map(str.casefold, WORD.findall(text)))
+    runs = []
+    for first in compress(count(), map(by_opening.__contains__, map(_opening, words))):
+        for stone in by_opening[_opening(words[first])]:
+            run = words[first : first + stone.length]
             if run and digest(" ".join(run)) == stone.fingerprint:
-                kept += [text[position:start], GONE]
-                last_match = matches[number + len(run) - 1]
-                position = last_match.end()
-    kept.append(text[position:])
-    return "".join(kept)
+                runs.append((first, first + len(run) - 1))
+    if not runs:
+        return text
+    matches = list(WORD.finditer(text))
+    return masked(text, [(matches[first].start(), matches[last].end(), GONE) for first, last in runs])

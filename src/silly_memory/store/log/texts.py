@@ -9,7 +9,7 @@ from silly_memory.system.jsonl import Record
 # Every other field counts as text, so that a new one is redacted and scrubbed without being listed.
 NOT_TEXT = frozenset(
     (
-        "id", "kind", "tool", "session", "checkout", "folder", "step", "speaker", "ref", "facts",  # of an event
+        "id", "kind", "tool", "session", "checkout", "step", "facts",  # of an event
         "source", "conversation_id", "started", "last_activity", "ended",  # of a session's summary
         "keys", "sessions",  # of a known error
     )
