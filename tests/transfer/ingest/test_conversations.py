@@ -36,7 +36,8 @@ def other(user_home):
 def test_a_tools_transcripts_teach_once_with_their_own_date(tool, cli, project, user_home):
     WRITERS[tool](user_home, project.root, CHAT)
     [first] = cli("ingest", "--json").json
-    assert first == dict(project=project.root, sessions=1, turns=2, skipped=0, pages=0, facts=1, commits=0)
+    counts = {"sessions": 1, "turns": 2, "skipped": 0, "pages": 0, "facts": 1, "commits": 0}
+    assert first == {"project": project.root, **counts}
     [fact] = cli("list", "--json").json
     assert "8443" in fact["text"]
     assert (fact["date"], fact["session"]) == (time.strftime("%Y-%m-%d", time.localtime(START)), "s1")

@@ -97,7 +97,8 @@ def _in_record(record: Record, session: str, results: ToolResults, queue: Prompt
     )
     if kind == "assistant" and value_at(message, "model") != "<synthetic>":
         results.expect(content)
-        yield turn._replace(speaker=ASSISTANT, text=text_of(content))
+        if text := text_of(content):
+            yield turn._replace(speaker=ASSISTANT, text=text)
     elif _has_tool_result(content):
         yield from results.steps(record, content, turn)
     elif kind == "user":

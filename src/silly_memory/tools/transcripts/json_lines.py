@@ -7,19 +7,21 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 from silly_memory.errors import SillyMemoryError
 from silly_memory.store.log import sessions
 from silly_memory.system import jsonl
+from silly_memory.system.jsonl import Record
+from silly_memory.tools import call
 
-if TYPE_CHECKING:
-    from silly_memory.system.jsonl import Record
+string_at = call.text
 
 MEGABYTE = 1024**2
 LONGEST_LINE = 8 * MEGABYTE
 LARGEST_DOCUMENT = 100 * MEGABYTE
 OPENING_LINES = 50
+BUFFER_BYTES = 1 << 16
 HEAD_BYTES = 4096
 LATEST = 1e11  # in seconds the year 5138; a larger number counts milliseconds
 MILLISECONDS_PER_SECOND = 1000
@@ -31,7 +33,7 @@ SHORT_ZONE = re.compile(r"(?P<time_end>:\d\d(?:\.\d+)?) ?(?P<hours>[+-]\d\d):?(?
 
 def numbered_records(path: Path) -> Iterator[tuple[int, Record | None]]:
     """Each line that is not blank: its number, and its object if it is one and within the cap."""
-    with path.open("rb") as file:
+    with path.open("rb", buffering=BUFFER_BYTES) as file:
         number = 0
         while line := file.readline(LONGEST_LINE):
             number += 1
@@ -84,11 +86,6 @@ def value_at(value: Any, *names: str) -> Any:
             return None
         value = value.get(name)
     return value
-
-
-def string_at(value: Any, *names: str) -> str:
-    found = value_at(value, *names)
-    return found if isinstance(found, str) else ""
 
 
 def as_dict(value: Any) -> Record:
@@ -144,7 +141,7 @@ def timestamp(value: Any) -> float | None:
 def _number_in(text: str) -> float | None:
     if SINCE_1970.fullmatch(text):
         return float(text)
-    return sessions.moment(_in_pythons_spelling(text))
+    return sessions.moment(text) or sessions.moment(_in_pythons_spelling(text))
 
 
 def _in_pythons_spelling(text: str) -> str:

@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from silly_memory.system.jsonl import Record
 from silly_memory.tools.transcripts.base import USER, Transcript, TranscriptTurn, Warn
 from silly_memory.tools.transcripts.json_lines import LONGEST_LINE, MEGABYTE, numbered_records, string_at, timestamp
-
-if TYPE_CHECKING:
-    from silly_memory.system.jsonl import Record
 
 NAME = "transcript"
 MOST_WARNINGS = 5

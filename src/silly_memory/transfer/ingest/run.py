@@ -22,7 +22,7 @@ from silly_memory.transfer.ingest.last_run import Recorder
 from silly_memory.transfer.ingest.markdown import Markdown
 from silly_memory.transfer.ingest.sources import Batch, FoundTranscript, Page
 from silly_memory.worker import commits, mirroring
-from silly_memory.worker.process import process
+from silly_memory.worker.process import learn_pending, process
 
 Progress = Callable[[str, int, int], None]  # what is being done, how much of it is, and how much there is
 PARTS_PER_STEP = 10
@@ -107,7 +107,7 @@ class IngestRun:
                 if event["kind"] in events.TURNS:
                     added[event["session"]] += 1
             if number % PARTS_PER_STEP == 0:
-                process(batch.project)
+                learn_pending(batch.project)
                 self.progress("Learning from events", number * events.PART_EVENTS, intake.fresh)
         return added
 
