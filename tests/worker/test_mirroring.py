@@ -1,12 +1,14 @@
 """The tools' own memories are followed after each turn."""
 
 import json
+from operator import methodcaller
 from pathlib import Path
 
 import pytest
 
 from silly_memory.store.bank.bank import Bank
-from silly_memory.worker import mirroring
+from silly_memory.store.fact import Fact, digest
+from silly_memory.worker import followed, mirroring
 from tests.support import files_holding, git
 from tests.tools.transcripts import samples
 from tests.tools.transcripts.other_samples import save
@@ -34,7 +36,7 @@ def texts(found):
     return [fact.text for fact in found]
 
 
-def test_a_memory_comes_changes_moves_goes_and_comes_back(facts, folder):
+def test_a_memory_comes_changes_moves_goes_and_comes_back(project, facts, folder):
     path = save(folder / "refunds.md", f"---\nname: refunds\n---\n{REFUNDS}\n")
     save(folder / "MEMORY.md", "- [Refunds](refunds.md) — approvals\n")
     [fact] = facts()
@@ -44,7 +46,9 @@ def test_a_memory_comes_changes_moves_goes_and_comes_back(facts, folder):
     assert texts(facts()) == ["Refunds need three approvals."]
     path = path.rename(folder / "money.md")
     assert [Path(fact.source).name for fact in facts()] == ["money.md"]
+    assert not followed.has_changed(project.store)
     path.unlink()
+    assert followed.has_changed(project.store)
     assert facts() == []
     save(path, REFUNDS)
     assert [each.id for each in facts()] == [fact.id]
@@ -97,7 +101,7 @@ def test_a_fact_that_the_user_had_stored_is_neither_doubled_nor_taken_away(cli, 
 def test_another_machines_memories_are_not_retired(facts, folder, project):
     path = save(folder / "MEMORY.md", "- From the laptop\n")
     facts()
-    Path(project.store.file(mirroring.STATE)).unlink()  # as in a store that came by sync
+    Path(project.store.file(followed.FILE)).unlink()  # as in a store that came by sync
     save(path, "- From the desktop\n")
     assert texts(facts()) == ["From the desktop", "From the laptop"]
 
@@ -173,3 +177,15 @@ def test_codex_gives_what_holds_everywhere_and_this_projects_lessons(project, fa
     save(folder / "MEMORY.md", group("billing", project.root) + group("blog", user_home / "blog"))
     save(folder / "memory_summary.md", "v1\n\n## User preferences\n- Be brief\n\n## What's in Memory\n- The blog\n")
     assert texts(facts()) == ["User preferences: Be brief", "billing: Reusable knowledge: It needs Java"]
+
+
+def test_the_bullets_and_the_page_that_an_earlier_release_made_of_a_file_give_way(project, facts, folder):
+    text = "---\nname: db\n---\nNever do these:\n- Truncate the audit table\n"
+    path = save(folder / "db.md", text)
+    copy = "memory-bank/notes/claude-code/db.md"
+    save(Path(project.store.file(copy)), text)
+    copied = {copy: digest(text), f"source {digest(str(path))}": copy}
+    save(Path(project.store.file(mirroring.COPIED_PAGES)), json.dumps(copied))
+    for bullet in ("Database: Truncate the audit table", "A bullet of another file"):
+        Bank(project.store).change(methodcaller("add", Fact(text=bullet, origin="agent", event="in0f")))
+    assert texts(facts()) == ["A bullet of another file", "Never do these: Truncate the audit table"]

@@ -41,11 +41,11 @@ def in_checkout(root: str) -> Iterator[MemoryFile]:
 
 def about_checkout(file: MemoryFile, text: str) -> str:
     """Codex keeps all projects in two files: what holds everywhere, and groups of tasks that each name a folder."""
-    if file.tool != codex.NAME:
-        return text
     summary, _ = CODEX_FILES
     if os.path.basename(file.path) == summary:
         return CODEX_POINTERS.sub("", text)
+    if not CODEX_GROUP.search(text):
+        return text
     kept = []
     for group in CODEX_GROUP.split(text):
         cwd = CODEX_CWD.search(group)
@@ -57,7 +57,8 @@ def about_checkout(file: MemoryFile, text: str) -> str:
 def _lies_in(root: str, folder: str) -> bool:
     if not os.path.isabs(folder) or not files.is_plain(folder):
         return False
-    return native.comparable(find_root(os.path.realpath(folder))) == native.comparable(root)
+    checkout = find_root(os.path.realpath(folder))
+    return native.comparable(root) in map(native.comparable, (checkout, git.repository(checkout)))
 
 
 def _pages(folder: str) -> list[str]:
@@ -102,10 +103,12 @@ def _gemini(root: str) -> Iterator[MemoryFile]:
     for memory in sorted(glob(os.path.join(escape(gemini.folder()), "tmp", "*", "memory"))):
         named = files.read_bytes(os.path.join(os.path.dirname(memory), ".project_root"))
         started_in = os.fsdecode(named).strip()
-        if _lies_in(root, started_in):
-            folder = native.with_slashes(os.path.relpath(os.path.realpath(started_in), root))
+        if _lies_in(git.repository(root), started_in):
+            started_in = os.path.realpath(started_in)
+            checkout = find_root(started_in)
+            folder = native.with_slashes(os.path.relpath(started_in, checkout))
             for path in _pages(memory):
-                yield MemoryFile(path, gemini.NAME, root, "" if folder == "." else folder)
+                yield MemoryFile(path, gemini.NAME, checkout, "" if folder == "." else folder)
 
 
 def _codex(root: str) -> Iterator[MemoryFile]:

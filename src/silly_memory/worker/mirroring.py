@@ -24,9 +24,9 @@ from silly_memory.system import files, jsonl, native
 from silly_memory.system.jsonl import Record
 from silly_memory.tools import memory_files, memory_places
 from silly_memory.tools.memory_places import MemoryFile
+from silly_memory.worker import followed
 
-# By the path of each file that this machine follows: its `place`, its `signature`, and the `events` of its memories.
-STATE = ".followed-memories.json"
+COPIED_PAGES = ".ingested-pages.json"
 MEGABYTE = 1024**2
 MOST_FILES = 1000
 MOST_MEMORIES = 200  # of one file
@@ -39,18 +39,19 @@ def follow(project: Project, wait: float = LOCK_SECONDS, asked: bool = False, wa
     mode = "auto" if asked else project.home.settings["learning"]
     if project.is_off:
         return 0
-    state = _state(project)
-    followed = followed_files(project, state, discover=mode != "explicit")
+    state = followed.read(project.store)
+    present = followed_files(project, discover=mode != "explicit")
     now: dict[str, Record] = {}
-    for file in followed:
+    for file in present:
         now[file.path] = {"place": list(file), "signature": files.signature(file.path)}
     if now.keys() == state.keys() and all(now[path].items() <= state[path].items() for path in now):
         return 0
 
     project.create()
+    _remove_copies(project, [file for file in present if file.path not in state])
     wanted: list[Fact] = []
     unread: set[str] = set()
-    for file in followed:
+    for file in present:
         try:
             found = drafts_in(file, read(file.path))
         except (SillyMemoryError, OSError) as error:
@@ -63,7 +64,7 @@ def follow(project: Project, wait: float = LOCK_SECONDS, asked: bool = False, wa
     # Another machine may have a file of the same name, and its memories are not this one's to retire.
     seen_here = {event for file in state.values() for event in file["events"]} - unread
     new = Bank(project.store, wait).change(lambda edit: mirror(edit, wanted, lambda fact: fact.event in seen_here))
-    files.write(project.store.file(STATE), jsonl.dump([now]), durable=False)
+    followed.save(project.store, now)
     return new
 
 
@@ -74,21 +75,11 @@ def _report(project: Project, error: Exception, warn: Warn | None) -> None:
         failures.failure(project.home, "worker", error)
 
 
-def _state(project: Project) -> dict[str, Record]:
-    def is_whole(file: object) -> bool:
-        if not isinstance(file, dict) or not all(isinstance(file.get(name), list) for name in ("place", "events")):
-            return False
-        texts = [*file["place"], *file["events"]]
-        return len(file["place"]) == len(MemoryFile._fields) and all(isinstance(text, str) for text in texts)
-
-    return {path: file for path, file in jsonl.read_state(project.store.file(STATE)).items() if is_whole(file)}
-
-
-def followed_files(project: Project, state: dict[str, Record] | None = None, discover: bool = True) -> list[MemoryFile]:
+def followed_files(project: Project, discover: bool = True) -> list[MemoryFile]:
     """A file stays followed while it exists: the next turn may be in another worktree, or lack a tool's variables."""
     found = {}
-    for path, before in (_state(project) if state is None else state).items():
-        file = MemoryFile(*before["place"])
+    for path, before in followed.read(project.store).items():
+        file = MemoryFile(path, *map(str, before["place"][1 : len(MemoryFile._fields)]))
         if os.path.isfile(path):
             found[path] = file if os.path.isdir(file.root) else file._replace(tool="")
     if discover:
@@ -150,6 +141,8 @@ def mirror(edit: Edit, wanted: list[Fact], may_go: Callable[[Fact], bool]) -> in
             _refresh(edit, fact, _scrubbed(draft, stones))
         elif fact.source and may_go(fact):
             _release(edit, fact)
+        elif _is_fragment(fact, fresh):
+            manage.archive(edit, fact)
     return _add(edit, fresh)
 
 
@@ -158,10 +151,27 @@ def _is_agents(fact: Fact) -> bool:
     return fact.status in ("active", "candidate") and fact.author == "agent" and not fact.pinned
 
 
+def _is_fragment(fact: Fact, fresh: list[Fact]) -> bool:
+    """Up to 2.1, `ingest` made a fact of each bullet of a memory file, and copied the file as a page."""
+    if not fact.event.startswith("in") or fact.session or fact.source or not _is_agents(fact):
+        return False
+    _, _, bullet = fact.text.removesuffix(".").rpartition(": ")
+    return any(bullet in draft.text or bullet in draft.detail for draft in fresh)
+
+
+def _remove_copies(project: Project, new: list[MemoryFile]) -> None:
+    """Those pages, unless the user has edited them. Their text goes to the archive."""
+    copied = jsonl.read_state(project.store.file(COPIED_PAGES))
+    for file in new:
+        name = str(copied.get(f"source {digest(file.path)}", ""))
+        if name and copied.get(name) == digest(files.read_bytes(project.store.file(name)).decode(errors="replace")):
+            files.remove(project.store.file(name))
+
+
 def _refresh(edit: Edit, fact: Fact, draft: Fact) -> None:
     if (fact.source, fact.tool) != (draft.source, draft.tool):
         edit.update(fact, "check", source=draft.source, tool=draft.tool)
-    if _is_agents(fact) and fact.detail != lines.normal(draft).detail:
+    if _is_agents(fact) and draft.created > fact.changed and fact.detail != lines.normal(draft).detail:
         edit.update(fact, "edit", detail=draft.detail)
 
 
@@ -180,8 +190,8 @@ def _add(edit: Edit, fresh: list[Fact]) -> int:
         if not same:
             unknown.append(draft)
         elif all(fact.event == GONE and fact.status == "archived" for fact in same):
-            back = edit.update(same[0], "restore", status=draft.status, event=draft.event, touched=time.time())
-            _refresh(edit, back, draft)
+            back = edit.update(same[0], "restore", status=draft.status, detail=draft.detail, touched=time.time())
+            edit.update(back, "check", event=draft.event, source=draft.source, tool=draft.tool)
             returned += 1
     remember_all(edit, unknown)
     return len(unknown) + returned

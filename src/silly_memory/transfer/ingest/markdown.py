@@ -23,7 +23,7 @@ from silly_memory.transfer.ingest.sources import Page
 from silly_memory.worker import mirroring
 
 # By a copy's name, the digest of its text. Also where each source was copied to.
-STATE = ".ingested-pages.json"
+STATE = mirroring.COPIED_PAGES
 FOLDER = f"{layout.BANK}/notes"
 RETIRED = ("archived", "superseded", "deprecated")
 POINTER = re.compile(r"[-*+]\s+(\[[^\n]*?\]\([^()\s]+\.md\)|[^\s]+\.md\b|\[\[)")
