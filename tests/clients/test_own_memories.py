@@ -2,8 +2,6 @@
 
 import json
 
-import pytest
-
 from tests.tools.transcripts.samples import claude_folder
 
 MEMORY = """---
@@ -45,10 +43,9 @@ def test_a_memory_that_claude_code_saved_reaches_codex_and_goes_when_it_is_delet
     assert "walrus desk" not in agents.turn("codex", "add the report")[0]
 
 
-@pytest.mark.parametrize("name", ["é😀 " + "long" * 50])
-def test_claude_codes_folder_is_found_for_a_project_with_a_long_name(agents, name):
+def test_claude_codes_folder_is_found_for_a_project_with_a_long_name(agents):
     agents.machine.install(tools="claude-code")
-    agents.app = agents.app.rename(agents.app.with_name(name))
+    agents.app = agents.app.rename(agents.app.with_name("é😀 " + "long" * 50))
     agents.turn("claude-code", "hello")
     [folder] = (agents.machine.home / ".claude" / "projects").iterdir()
     (folder / "memory").mkdir(exist_ok=True)

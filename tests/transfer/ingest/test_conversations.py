@@ -61,11 +61,11 @@ def test_a_transcript_that_grew_adds_only_its_new_turns(cli, project, user_home)
 
 def test_turns_from_all_files_are_learned_in_the_order_they_were_said(cli, project, user_home):
     samples.claude_code(
-        user_home, project.root, [("user", "remember that we switched from npm to pnpm")], "b", START + 9e4
+        user_home, project.root, [("user", "forget that we use npm for all installs")], "b", START + 9e4
     )
-    samples.opencode(user_home, project.root, [("user", "remember that we use npm")], "a", START)
+    samples.opencode(user_home, project.root, [("user", "remember that we use npm for all installs")], "a", START)
     cli("ingest")
-    assert facts(cli, "--status", "replaced") == ["we use npm"]
+    assert facts(cli, "--status", "archived") == ["we use npm for all installs"]
 
 
 def test_an_old_transcript_does_not_retire_a_newer_fact(cli, project, user_home):
@@ -129,7 +129,7 @@ def test_an_interrupted_run_is_finished_by_the_next(cli, project, tmp_path, monk
     path = samples.plain(tmp_path / "t.jsonl", said)
     with monkeypatch.context() as patch:
         patch.setattr(run, "PARTS_PER_STEP", 1)
-        patch.setattr(run, "process", interrupt)
+        patch.setattr(run, "learn_pending", interrupt)
         assert cli("ingest", path, check=False).code == 130
     assert 0 < len(texts(project)) < 1200
     cli("ingest", path)

@@ -13,7 +13,7 @@ from tests.tools.transcripts.other_samples import save
 
 RECENTLY = time.time() - 3600
 SAID = [
-    "remember that we switched from npm to pnpm",
+    "forget that we install with npm",
     "remember that Priya owns billing",
     "remember that I prefer walrus emoji in all my projects",
     "now port the walrus parser to the new engine",
@@ -30,7 +30,11 @@ def sources(tmp_path):
 
 @pytest.fixture
 def earlier(cli, project, tmp_path):
-    said = [("user", "remember that we use npm"), ("user", SAID[1]), ("user", "why is the pangolin build so slow?")]
+    said = [
+        ("user", "remember that we install with npm"),
+        ("user", SAID[1]),
+        ("user", "why is the pangolin build so slow?"),
+    ]
     cli("ingest", samples.plain(tmp_path / "earlier.jsonl", said, "old"))
 
 
@@ -56,7 +60,7 @@ def test_undo_restores_memory_and_the_same_sources_can_be_read_again(cli, projec
     before = memory(cli, project)
     cli("ingest", sources)
     after = memory(cli, project)
-    assert [fact["text"] for fact in cli("list", "--status", "replaced", "--json").json] == ["we use npm"]
+    assert [fact["text"] for fact in cli("list", "--status", "archived", "--json").json] == ["we install with npm"]
     assert cli("recall", "walrus", "--json").json
     cli("ingest", sources)  # it finds nothing, so it is not the last run
     cli("ingest", "--undo")

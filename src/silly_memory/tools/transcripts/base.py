@@ -80,7 +80,7 @@ def plan_call(name: str, arguments: object, result: object = None) -> Call | Non
 
 
 def notes_shown(session: str, result: str) -> Iterator[TranscriptTurn]:
-    """The result of any tool, if it holds what a reply could pass off as its own note."""
+    """The result of a tool, or an attachment, if it holds what a reply could pass off as its own note."""
     if MARKER in result.lower():
         yield TranscriptTurn(session, SHOWN, result, None)
 
@@ -128,9 +128,12 @@ def spoken(steps: Iterable[Step]) -> Iterator[Step]:
             if reply and not step.aside:
                 yield reply
                 reply = None
+            words = own_words(step.text)
             if any(escape in step.text for escape in SHELL_ESCAPES):
                 yield step._replace(speaker=SHOWN)
-            if words := own_words(step.text):
+            elif MARKER not in words.lower():
+                yield from notes_shown(step.session, step.text)  # as in an attached file
+            if words:
                 yield step._replace(text=words)
         elif step.text.strip():
             reply = step

@@ -109,6 +109,8 @@ def _in_record(record: Record, session: str, results: ToolResults, queue: Prompt
         prompt = text_of(value_at(attachment, "prompt"))
         queue.recorded(prompt)
         yield turn._replace(text=_if_typed(attachment, prompt), aside=True)
+    elif value_at(attachment, "type") == "file":
+        yield from notes_shown(turn.session, string_at(attachment, "content", "file", "content"))
     elif kind == "queue-operation":
         queue.follow(record, turn)
 

@@ -14,6 +14,7 @@ from typing import IO
 
 from silly_memory.hook import capture
 from silly_memory.hook.echoes import Redactor
+from silly_memory.learn import shown_notes
 from silly_memory.learn.forget import standing_tombstones
 from silly_memory.store.bank import tombstones
 from silly_memory.store.fact import digest, key
@@ -46,6 +47,7 @@ class Intake:
         self.stones = standing_tombstones(project.store)
         self._is_unrecorded = lru_cache(maxsize=None)(partial(unrecorded.holds, project.home))
         self.barred: set[str] = set()
+        self.shown: list[TranscriptTurn] = []  # what the agent saw in the sessions that have something new
         self.turns_read = 0
         self.fresh = 0
 
@@ -65,6 +67,12 @@ class Intake:
                 self.fresh += 1
                 yield _as_history(event, found, step)
 
+    def record_shown(self) -> None:
+        """Before the turns are learned from, so that a reply which only repeats a planted note teaches nothing."""
+        while self.shown:
+            turn = self.shown.pop()
+            shown_notes.record(self.project.store, _label(turn.session), turn.text)
+
     def admits(self, event_id: str) -> bool:
         return event_id not in self.barred
 
@@ -73,16 +81,21 @@ class Intake:
 
     def _all_events(self, found: FoundTranscript) -> Iterator[tuple[Event, Step]]:
         sessions: defaultdict[str, _Secrets] = defaultdict(lambda: _Secrets(self.project))
+        shown = []
+        fresh_before = self.fresh
         for step in found.transcript.steps:
             secrets = sessions[step.session]
             if isinstance(step, TranscriptTurn) and step.speaker == SHOWN:
                 secrets.unseen.append(step)
+                shown.append(step)
             elif isinstance(step, TranscriptTurn):
                 self.turns_read += 1
                 yield self._turn(found, step, secrets), step
             elif not found.author:
                 for event in self._activity(found.transcript, step, secrets):
                     yield event, step
+        if self.fresh > fresh_before:
+            self.shown += shown
 
     def _turn(self, found: FoundTranscript, turn: TranscriptTurn, secrets: _Secrets) -> Event:
         speaker = _label(turn.speaker)

@@ -101,6 +101,7 @@ class IngestRun:
             if not admitted:
                 continue
             batch.project.create()
+            intake.record_shown()
             recorder.note(events=[event["id"] for event in admitted])
             events.spool(batch.project.store, admitted)
             for event in admitted:

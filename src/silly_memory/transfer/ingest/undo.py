@@ -204,7 +204,7 @@ def _restore(edit: Edit, fact: Fact, before: Record, after: Record) -> Record:
 
 
 def _release(edit: Edit, removed: set[str]) -> int:
-    """The worker compares new facts with older ones again, so it may have retired or flagged some after the run."""
+    """A run that was cut short has no record of the facts that its notes replaced."""
     restored = 0
     for fact in edit.index.all():
         if fact.conflict in removed:
