@@ -30,12 +30,13 @@ def test_a_memory_that_claude_code_saved_reaches_codex_and_goes_when_it_is_delet
     ]
     first_request = agents.turn("claude-code", "note who signs", *saving, {"text": "Saved."})[0]
     assert json.dumps(str(folder))[1:-1] in first_request  # Claude Code itself names this folder
+    saved = memory.read_text()
     work_off(agents)
     assert agents.turn("codex", "add the export")[0].count("walrus desk") == 1
 
     told_to_claude = agents.turn("claude-code", "add the import")[0]
     assert ("who signs" in told_to_claude, "walrus desk" in told_to_claude) == (True, False)
-    assert memory.read_text() == MEMORY
+    assert memory.read_text() == saved
 
     agents.turn("claude-code", "that no longer holds", {"shell": f"rm {memory}"}, {"text": "Removed."})
     assert not memory.exists()

@@ -33,7 +33,7 @@ def earlier(cli, project, tmp_path):
     said = [
         ("user", "remember that we install with npm"),
         ("user", SAID[1]),
-        ("user", "why is the pangolin build so slow?"),
+        ("user", "why is the pangolin slow?"),
     ]
     cli("ingest", samples.plain(tmp_path / "earlier.jsonl", said, "old"))
 

@@ -5,6 +5,7 @@ It is JSON Lines, written as the run goes, so that one that was cut short can be
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass, field
 
 from silly_memory.store.bank.bank import Bank
@@ -23,6 +24,8 @@ WATCHED = [*LEDGER_FIELDS, "date"]
 class LastRun:
     started: float = 0.0  # the same in every store that one command changed
     folder: str = ""  # the project that the command was given in
+    written: float = 0.0  # when the record last grew
+    active: set[str] = field(default_factory=set)  # the facts that were so before the run
     events: set[str] = field(default_factory=set)
     markdown_keys: set[str] = field(default_factory=set)
     refreshed_pages: int = 0
@@ -35,11 +38,15 @@ def read(store: Store) -> LastRun | None:
     for record in jsonl.read(store.file(FILE)):
         run.started = record.get("started", run.started)
         run.folder = record.get("folder", run.folder)
+        run.active.update(record.get("active", ()))
         run.events.update(record.get("events", ()))
         run.markdown_keys.update(record.get("markdown_keys", ()))
         run.refreshed_pages += record.get("refreshed_pages", 0)
         run.facts = record.get("facts", run.facts)
-    return run if run.started else None
+    if not run.started:
+        return None
+    run.written = os.path.getmtime(store.file(FILE))
+    return run
 
 
 class Recorder:
@@ -55,7 +62,8 @@ class Recorder:
         path = self.project.store.file(FILE)
         if self.before is None:
             self.before = self._facts()
-            files.write(path, jsonl.dump([self.opening]))
+            active = [fact_id for (_, fact_id), fields in self.before.items() if fields["status"] == "active"]
+            files.write(path, jsonl.dump([{**self.opening, "active": active}]))
         files.append(path, jsonl.dump([record]))
 
     def finish(self) -> int:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
 from functools import partial
 from typing import NamedTuple
@@ -43,7 +42,9 @@ def undo(project: Project, everywhere: bool) -> list[Record]:
     started = max(each.run.started for each in ours)
     with only_ingest(project.home):
         latest = [each for each in runs if each.run.started == started]
-        latest.sort(key=_finished, reverse=True)  # several projects' runs may have changed one global fact
+        latest.sort(
+            key=lambda each: each.run.written, reverse=True
+        )  # several projects' runs may have changed one global fact
         return [_undo_in(each.project, each.run) for each in latest]
 
 
@@ -51,11 +52,6 @@ def _concerns(last: ProjectRun, project: Project) -> bool:
     changed_it = last.project.store.id == project.store.id
     was_given_in_it = last.run.folder == project.root
     return changed_it or was_given_in_it
-
-
-def _finished(last: ProjectRun) -> float:
-    record = last.project.store.file(last_run.FILE)
-    return os.path.getmtime(record)
 
 
 def _last_runs(here: Project) -> list[ProjectRun]:
@@ -165,9 +161,15 @@ def _take_back(edit: Edit, run: LastRun, counts: Counter[str]) -> list[Fact]:
         elif change or is_unrecorded:
             _withdraw(edit, fact, counts)
             removed.append(fact)
-    removed_ids = {fact.id for fact in removed}
-    counts["restored"] += _release(edit, removed_ids)
+        elif was_cut_short and _was_retired_by(run, fact):
+            edit.update(fact, "restore", status="active", replaced_by="")
+            counts["restored"] += 1
     return removed
+
+
+def _was_retired_by(run: LastRun, fact: Fact) -> bool:
+    """What a run does is dated as its turns are, and so before anything that the user did afterwards."""
+    return fact.id in run.active and fact.status in ("archived", "replaced") and fact.changed < run.written
 
 
 def _changes_by_fact(run: LastRun, store: Store) -> dict[str, Record]:
@@ -201,15 +203,3 @@ def _restore(edit: Edit, fact: Fact, before: Record, after: Record) -> Record:
     if fields:
         edit.update(fact, "restore", **fields)
     return fields
-
-
-def _release(edit: Edit, removed: set[str]) -> int:
-    """A run that was cut short has no record of the facts that its notes replaced."""
-    restored = 0
-    for fact in edit.index.all():
-        if fact.conflict in removed:
-            edit.update(fact, "restore", conflict="")
-        if fact.replaced_by in removed:
-            edit.update(fact, "restore", status="active", replaced_by="")
-            restored += 1
-    return restored
