@@ -80,7 +80,7 @@ def stated(text: str, prompt: Event) -> Fact:
 
 def noted(text: str, event: Event, kind: Kind | None = None) -> Fact:
     """Whatever it says, a note is no task and stays in the project, unless it is marked."""
-    draft = _draft(text, event["at"], kind or _kind(text))
+    draft = _draft(text, event["at"], kind or kind_of(text))
     return _with_source(draft, event).copy_with(origin="agent", score=NOTE_SCORE)
 
 
@@ -122,11 +122,11 @@ def _package(root: str, folder: str) -> str:
 
 
 def _of_the_user(text: str, at: float, kind: Kind | None = None) -> Fact:
-    draft = _draft(text, at, kind or (TASK if TASK_LABEL.match(text) else _kind(text)))
+    draft = _draft(text, at, kind or (TASK if TASK_LABEL.match(text) else kind_of(text)))
     return draft.copy_with(scope="global") if phrases.names_all_projects(text) else draft
 
 
-def _kind(text: str) -> Kind:
+def kind_of(text: str) -> Kind:
     return next((kind for kind, words in KIND_WORDS.items() if re.search(words, text, re.IGNORECASE)), "fact")
 
 
