@@ -20,13 +20,14 @@ MOST_PATHS = 20
 MOST_FOR_PATHS = 3
 LONGEST_COMMAND = 1000
 ROOM_AFTER_PACK = 700  # bytes, for offers with a first prompt that brings the pack
+ROOM_BESIDE_BRIEF = 6000
 HANDOFF = "handoff"
 
 
 def answer(project: Project, call: Call, recording: bool, tool: Tool) -> tuple[str, str]:
     """The context for the model and a line for the user."""
     if call.kind == kinds.TOOL:
-        return _for_tool(project, tool, call), ""
+        return _for_tool(project, tool, call)
     return _for_prompt(project, tool, call, recording)
 
 
@@ -56,10 +57,13 @@ def _for_prompt(project: Project, tool: Tool, call: Call, recording: bool) -> tu
             room = OFFER_BYTES - ROOM_AFTER_PACK - size(context + request)
             context = joined(session_start.late(project, tool, call, room, has_handoff=bool(handoff)), context)
         if not handoff and project.home.settings["prompt_recall"]:
+            from silly_memory.hook import briefing
             from silly_memory.recall.offer import offers
 
             chosen = offers(offering.indexes, prompt, offering.seen())
             context = joined(context, offering.offer(chosen, OFFER_BYTES - size(context + request)))
+            brief, notice = briefing.for_prompt(project, tool, call, prompt, OFFER_BYTES - size(context + request) - 1)
+            context, message = joined(context, brief), joined(message, notice)
     except BusyError:
         pass
     return joined(cut(context, OFFER_BYTES - size(request)), request), message
@@ -108,15 +112,22 @@ def _handoff(project: Project, call: Call, prompt: str) -> str:
     return text
 
 
-def _for_tool(project: Project, tool: Tool, call: Call) -> str:
+def _for_tool(project: Project, tool: Tool, call: Call) -> tuple[str, str]:
     if call.failed is not False and call.command and call.output:
         from silly_memory.hook import error_help
 
         if known := error_help.context(project, call):
-            return known
+            return known, ""
     if not project.home.settings["file_recall"]:
-        return ""
-    return _for_files(project, tool, call, _touched_paths(project, call))
+        return "", ""
+    from silly_memory.hook import briefing
+
+    paths = _touched_paths(project, call)
+    facts = _for_files(project, tool, call, paths)
+    if len(facts.encode(errors="replace")) > ROOM_BESIDE_BRIEF:
+        return facts, ""
+    brief, notice = briefing.for_files(project, tool, call, paths)
+    return f"{facts}\n{brief}".strip(), notice
 
 
 def _for_files(project: Project, tool: Tool, call: Call, paths: list[str]) -> str:

@@ -53,12 +53,12 @@ def read_new(project: Project) -> int:
     tips = index.database.meta(TIPS).split()
     if head in tips:
         return 0
-    log = _log(project.root, head, tips)
+    log = log_of(project.root, head, tips)
     if log is None and tips:  # too far from them to walk in time
-        log = _log(project.root, head, [])
+        log = log_of(project.root, head, [])
     if log is None:
         return 0
-    commits = _with_reasons(log)
+    commits = with_reasons(log)
     known = index.known([commit.id for commit in commits])
     new = _events(project, [commit for commit in commits if commit.id not in known])
     with project.store.lock():
@@ -70,12 +70,12 @@ def read_new(project: Project) -> int:
     return len(new)
 
 
-def _log(root: str, head: str, read_before: list[str]) -> str | None:
+def log_of(root: str, head: str, read_before: list[str]) -> str | None:
     options = (f"--max-count={MOST_READ}", "--format=%H %at %P%n%B")
     return git.ask(root, *LOG, *options, head, "--not", *read_before, "--", timeout=SECONDS)
 
 
-def _with_reasons(log: str) -> list[Commit]:
+def with_reasons(log: str) -> list[Commit]:
     """Oldest first."""
     found: dict[str, Commit] = {}
     for entry in log.split("\0"):
@@ -101,9 +101,9 @@ def gives_a_reason(message: str, is_merge: bool = False) -> bool:
 
 
 def _events(project: Project, commits: list[Commit]) -> list[Event]:
-    touched = _touched(project.root, [commit.hash for commit in commits])
+    changed = touched(project.root, [commit.hash for commit in commits])
     denylist = project.home.settings["path_denylist"]
-    named = {path for listed in touched.values() for path in listed}
+    named = {path for listed in changed.values() for path in listed}
     allowed = {
         path: redact(path)
         for path in named
@@ -118,13 +118,13 @@ def _events(project: Project, commits: list[Commit]) -> list[Event]:
             "session": commit.hash,
             "ref": commit.hash,
             "text": redact(commit.message)[:LONGEST_MESSAGE],
-            "paths": [allowed[path] for path in touched.get(commit.hash, ()) if path in allowed],
+            "paths": [allowed[path] for path in changed.get(commit.hash, ()) if path in allowed],
         }
         for commit in commits
     ]
 
 
-def _touched(root: str, hashes: list[str]) -> dict[str, list[str]]:
+def touched(root: str, hashes: list[str]) -> dict[str, list[str]]:
     """The first files of each commit. A clone that lacks the trees has none to give."""
     options = ("--no-walk", "--name-only", "--no-renames", "--format=/%H")  # no path starts with a slash
     found: dict[str, list[str]] = {}

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 MOST_RANKED = 2000  # FTS5 scores every row that it is asked to rank
+MOST_SCANNED = 500  # rows, in a hook
 BY_RANK = "rank"
 NEWEST_FIRST = "hit DESC"
 
@@ -92,6 +93,27 @@ class Search:
         (count,) = self.database.row(f"SELECT count(*) FROM {self.table}")
         return int(count)
 
+    def span(self) -> int:
+        """About its size, and at once however large it is."""
+        ends = f"SELECT (SELECT max(n) FROM {self.table}) - (SELECT min(n) FROM {self.table}) + 1"
+        return int(self.database.row(ends)[0] or 0)
+
+    def holders(self, terms: Sequence[str], most: int) -> dict[str, list[int]]:
+        """The rows that hold each term, unless more than `most` do. Without FTS5 only the newest rows are read."""
+        if self.uses_fts():
+            sql = f"SELECT rowid AS n FROM {self.table}_fts(?) LIMIT {most + 1}"
+            wanted = map(_quoted, terms)
+        else:
+            newest = f"n > (SELECT max(n) FROM {self.table}) - {MOST_SCANNED}"
+            sql = f"SELECT n FROM {self.table} WHERE {newest} AND instr(terms, ?)"
+            wanted = map(padded, ([term] for term in terms))
+        found = {}
+        for term, pattern in zip(terms, wanted):
+            count, rows = self.database.row(f"SELECT count(*), group_concat(n) FROM ({sql})", [pattern])
+            if count <= most:
+                found[term] = list(map(int, rows.split(","))) if count else []
+        return found
+
     def frequencies(self, terms: Sequence[str]) -> dict[str, int]:
         """How many rows hold each term; an estimate for a very common one."""
         if self.uses_fts():
@@ -109,11 +131,8 @@ class Search:
         count, last_hit = self.database.row(f"SELECT count(*), max(hit) FROM ({first_hits})", [_quoted(term)])
         if count <= MOST_RANKED:
             return int(count)
-        ends = f"SELECT (SELECT min(n) FROM {self.table}), (SELECT max(n) FROM {self.table})"
-        lowest, highest = self.database.row(ends)
-        all_rows = highest - lowest + 1
-        rows_covered = last_hit - lowest + 1
-        return int(count * all_rows // rows_covered)
+        (lowest,) = self.database.row(f"SELECT min(n) FROM {self.table}")
+        return int(count * self.span() // (last_hit - lowest + 1))
 
     def matching(self, columns: str, terms: Sequence[str], where: str, values: list[object], limit: int) -> list[Any]:
         """The most promising rows that hold any of `terms`; the caller scores them."""

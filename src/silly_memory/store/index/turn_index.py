@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 FILE = "history.sqlite"
-VERSION = 3000 + terms.VERSION
+VERSION = 3100 + terms.VERSION
 COLUMNS = "n, id, at, speaker, text, tool, session, ref, terms"
 ROLES = ("user", "assistant")
 COMMIT = "commit"  # the speaker of a commit message, whose session is its hash
@@ -29,6 +29,9 @@ COMMAND = "command"  # and of a command with its error text
 SEARCHED = ("turns", "commands")  # apart, so that commands are no one's neighbours and make no word common
 TABLES = {"prompt": "turns", "reply": "turns", "commit": "turns", "command": "commands"}  # by the kind of event
 SEARCHED_OF_COMMAND = 400  # characters; a longer one is mostly a script or a file's content
+DATE_TERMS = 3  # each row's terms end with its day, month and year
+ROWS_AT_ONCE = 80  # FTS5 writes a segment for each statement, and an old SQLite takes 999 values
+MOST_COUNTED = 20
 MOST_VALUES = 500  # in one statement
 TIPS = "commits read"  # the name under which the index notes how far git's history has been read
 _FIELDS = "n INTEGER PRIMARY KEY, id UNIQUE, at, speaker, tool, session, ref, part, branch, unattended, terms, text"
@@ -38,6 +41,7 @@ SCHEMA = (
     "CREATE INDEX turns_by_session ON turns (session, at, n)",
     "CREATE INDEX turns_by_speaker ON turns (speaker, at)",
     "CREATE TABLE files (session, path, part, edits, PRIMARY KEY (session, path, part)) WITHOUT ROWID",
+    "CREATE INDEX files_by_path ON files (path)",
     "CREATE TABLE parts (name PRIMARY KEY, inode, length, signature)",
 )
 
@@ -55,6 +59,14 @@ class Turn:
         self.session = session
         self.ref = ref
         self.terms = terms
+
+    @property
+    def is_commit(self) -> bool:
+        return self.speaker == COMMIT and self.tool == "git"
+
+    def said(self) -> list[str]:
+        """The terms of its text alone."""
+        return self.terms.split()[:-DATE_TERMS]
 
 
 def speaker_of(event: Event) -> str:
@@ -199,8 +211,12 @@ class TurnIndex:
         for table in SEARCHED:
             own = [event for event in happened if TABLES.get(event["kind"]) == table]
             known = self.known([event["id"] for event in own], table)
-            rows = (_row(event, part) for event in own if event["id"] not in known)
-            self.database.run(f"INSERT OR IGNORE INTO {table} VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            new = [event for event in own if event["id"] not in known]
+            for start in range(0, len(new), ROWS_AT_ONCE):
+                rows = [_row(event, part) for event in new[start : start + ROWS_AT_ONCE]]
+                places = ", ".join(f"(NULL, {marks(row)})" for row in rows)
+                values = [value for row in rows for value in row]
+                self.database.run(f"INSERT OR IGNORE INTO {table} VALUES {places}", [values])
         edited = [(event["session"], path, part) for event in happened for path in _paths(event)]
         self.database.run("INSERT OR IGNORE INTO files VALUES (?, ?, ?, 0)", edited)
         self.database.run("UPDATE files SET edits = edits + 1 WHERE (session, path, part) = (?, ?, ?)", edited)
@@ -221,6 +237,17 @@ class TurnIndex:
         found = self._select("WHERE id = ?", [turn_id]) or self._select("WHERE id = ?", [turn_id], "commands")
         return found[0] if found else None
 
+    def numbered(self, number: int) -> Turn:
+        if found := self._select("WHERE n = ?", [number]):
+            return found[0]
+        raise BusyError(f"{self.database.path} has just changed; try again")
+
+    def outlines(self, numbers: Sequence[int]) -> list[tuple[int, str, float, str, int]]:
+        """Of these turns: the number, the session, the time, the speaker and the length of the terms."""
+        return self.database.rows(
+            f"SELECT n, session, at, speaker, length(terms) FROM turns WHERE n IN ({marks(numbers)})", numbers
+        )
+
     def around(self, turn: Turn, each_side: int) -> list[Turn]:
         """`turn` between its neighbours in its session."""
         values = [turn.session, turn.at, turn.n, each_side]
@@ -235,6 +262,12 @@ class TurnIndex:
         """Those that a session edited, the most often edited first, or that a commit touched."""
         sql = "SELECT path FROM files WHERE session = ? GROUP BY path ORDER BY sum(edits) DESC, path"
         return [path for (path,) in self.database.rows(sql, [session])]
+
+    def times_changed(self, path: str) -> int:
+        """By how many sessions and commits. Counting stops at `MOST_COUNTED`."""
+        return len(
+            self.database.rows(f"SELECT DISTINCT session FROM files WHERE path = ? LIMIT {MOST_COUNTED}", [path])
+        )
 
     def matching(self, words: Sequence[str], limit: int, only: Filter | None = None) -> list[Turn]:
         rows = self.search.matching(COLUMNS, words, *_where(only), limit)

@@ -1,0 +1,190 @@
+"""Whether a prompt plainly returns to one earlier session or commit. This runs in the prompt hook."""
+
+from __future__ import annotations
+
+import math
+
+from silly_memory.recall import related
+from silly_memory.store.index import terms
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from silly_memory.store.index.turn_index import TurnIndex
+
+    Weights = dict[str, float]
+
+OPENING = 1100  # characters that are read of a long prompt
+CLOSE = 400
+MOST_TERMS = 32
+MOST_HOLDERS = 200  # a term in more turns than this points to none of them
+MOST_TURNS = 60
+SMALLEST_HISTORY = 300  # in fewer turns than this, a word's rarity says little
+USUAL_TURN = 800  # characters of terms
+LENGTH_EFFECT = 0.3
+ELSEWHERE = 0.6  # the worth of a term that stands in the session, but not in the exchange that matches best
+SHORT_WORD = 0.3  # the rarity of a number, and of an unknown word of up to three letters, such as `los`
+TERMS_PER_WORD = 2  # a path or an identifier counts as no more terms than this
+NAME = 1.5  # a name from the code, such as `merge_records`, counts as this many
+UNSPACED_TERM = 0.5  # their pairs of characters overlap
+
+# Evidence is the summed weight of the shared terms: 1 is about one rare word that no other turn holds.
+LEAST_EVIDENCE = 1.5
+PLAIN_EVIDENCE = 2.5
+PLAIN = 1.5  # of `sureness`
+NEAR = 0.8  # enough if the agent then opens an uncommon file of that session or commit
+NEAR_ALONE = 0.25  # and if nothing else has changed that file
+SAME_MATTER = 1.5
+SAME_WORDS = 0.8  # of a prompt's weight; an earlier prompt that holds as much is the same request
+ROUTINE = 2  # a request made in so many sessions is a routine, and returns to none of them
+LEAST_LATER = 0.2  # of the best one's evidence, for a companion that may have amended it
+LEAST_EARLIER = 0.5
+MOST_COMPANIONS = 2
+
+
+class Match:
+    """A session or a commit, with the turn in it that meets a text best."""
+
+    def __init__(self, session: str, turn: int, at: float, evidence: float, asked: float = 0.0) -> None:
+        self.session = session
+        self.turn = turn  # its number in the index
+        self.at = at
+        self.evidence = evidence
+        self.asked = asked  # the most of it that one of its prompts holds
+
+
+class Matches:
+    """The sessions and commits that share rare terms with a text, best first."""
+
+    def __init__(self, index: TurnIndex, rarities: Weights) -> None:
+        self.index = index
+        size = max(index.search.span(), SMALLEST_HISTORY)
+        holders = index.search.holders(list(rarities), MOST_HOLDERS)
+        self.weights = {}
+        for term, rarity in rarities.items():
+            rows = holders.get(term)
+            self.weights[term] = rarity * math.log(size / (len(rows) + 0.5), size) if rows is not None else 0.0
+        self.total = sum(self.weights.values())
+        self.ranked = _by_session(index, self.weights, holders)
+
+    def _may_return(self, own_session: str) -> bool:
+        """Not if the session has said the most about it itself, nor if the request is a routine."""
+        repeats = sum(match.asked >= SAME_WORDS * self.total for match in self.ranked)
+        return bool(self.ranked) and self.ranked[0].session != own_session and repeats < ROUTINE
+
+    def sureness(self, match: Match, rival: Match | None) -> float:
+        """How far it leads, held against how much of the text it leaves unexplained."""
+        coverage = min(1.0, match.evidence / self.total)
+        return (match.evidence - (rival.evidence if rival else 0.0)) * math.sqrt(coverage)
+
+    def plain(self, own_session: str) -> list[Match]:
+        """The one that the text returns to, with the others that dealt with the same matter. None in doubt."""
+        if not self._may_return(own_session) or self.ranked[0].evidence < PLAIN_EVIDENCE:
+            return []
+        best, *others = self.ranked
+        if self.sureness(best, _at(others, MOST_COMPANIONS)) < PLAIN:
+            return []
+        companions = self.companions(best, own_session)
+        rival = _at(others, max(1, len(companions)))  # the second may be the best one's commit, or its retelling
+        return [best, *companions] if self.sureness(best, rival) >= PLAIN else []
+
+    def near(self, own_session: str) -> list[tuple[Match, float]]:
+        """Those that fall short of `plain` but stand out from the rest, each with its sureness."""
+        rival = _at(self.ranked, MOST_COMPANIONS + 1)
+        leading = self.ranked[: MOST_COMPANIONS + 1] if self._may_return(own_session) else []
+        rated = [(match, self.sureness(match, rival)) for match in leading if match.evidence >= LEAST_EVIDENCE]
+        return [(match, sure) for match, sure in rated if match.session != own_session and sure >= NEAR_ALONE]
+
+    def companions(self, match: Match, own_session: str) -> list[Match]:
+        """Those that meet the text a little, and the words of `match` plainly. An amendment is found this way."""
+        candidates = {
+            other.session
+            for other in self.ranked
+            if other.evidence >= match.evidence * (LEAST_LATER if other.at > match.at else LEAST_EARLIER)
+        } - {match.session, own_session}
+        return same_matter(self.index, match, candidates.__contains__) if candidates else []
+
+
+def same_matter(index: TurnIndex, match: Match, is_wanted: Callable[[str], bool]) -> list[Match]:
+    said = [term for turn in index.around(index.numbered(match.turn), 3) for term in turn.said()]
+    others = [other for other in Matches(index, _weightiest(said, {})).ranked if other.session != match.session]
+    rival = _at(others, MOST_COMPANIONS)
+    bar = SAME_MATTER + (rival.evidence if rival else 0.0)
+    return [other for other in others[:MOST_COMPANIONS] if other.evidence >= bar and is_wanted(other.session)]
+
+
+def _at(matches: list[Match], place: int) -> Match | None:
+    return matches[place] if place < len(matches) else None
+
+
+def rarities_in(prompt: str) -> Weights:
+    """Its weightiest terms, by their rarity in what people write."""
+    if len(prompt) > OPENING + CLOSE:
+        prompt = f"{prompt[:OPENING]} {prompt[-CLOSE:]}"
+    said = []
+    shares: Weights = {}
+    for word in prompt.split():
+        if "://" in word or word.lstrip("`'\"([@").startswith(("/", "~/")):
+            word = word.rstrip("/").rpartition("/")[2]  # the way there is the same for every task
+        found = terms.of(word)
+        said += found
+        for term in found:
+            share = UNSPACED_TERM if terms.is_unspaced(term) else min(1.0, TERMS_PER_WORD / len(found))
+            shares[term] = max(share, shares.get(term, 0.0))
+        if found and _is_a_name(word.strip(terms.AROUND_WORDS).partition("(")[0]):
+            shares[found[0]] = NAME
+    return _weightiest(said, shares)
+
+
+def _is_a_name(word: str) -> bool:
+    is_joined = "_" in word.strip("_") or not (word[1:].islower() or word.isupper())
+    return len(word) > 1 and word.isascii() and word.isidentifier() and is_joined
+
+
+def _weightiest(said: list[str], shares: Weights) -> Weights:
+    counts: dict[str, int] = {}
+    for term in said:
+        counts[term] = counts.get(term, 0) + 1
+    rarities = {term: rarity(term) * shares.get(term, 1.0) for term in counts if len(term) > 1}
+    kept = sorted(rarities, key=lambda term: -rarities[term] * (1 + math.log(min(counts[term], 3)) / 2))[:MOST_TERMS]
+    return {term: rarities[term] for term in kept}
+
+
+def rarity(term: str) -> float:
+    if term.isdigit() or terms.JOINER in term:
+        return SHORT_WORD
+    if len(term) <= 3 and not terms.is_unspaced(term) and not related.is_known(term):
+        return SHORT_WORD
+    return related.rarity(term)
+
+
+def _by_session(index: TurnIndex, weights: Weights, holders: dict[str, list[int]]) -> list[Match]:
+    shared: dict[int, float] = {}
+    for term, rows in holders.items():
+        weight = weights[term]
+        for row in rows:
+            shared[row] = shared.get(row, 0.0) + weight
+    richest = sorted(shared, key=shared.__getitem__)[-MOST_TURNS:]
+    sessions: dict[str, dict[int, tuple[float, float]]] = {}
+    asked: dict[str, float] = {}
+    for row, session, at, speaker, length in index.outlines(richest):
+        if speaker == "user":
+            asked[session] = max(shared[row], asked.get(session, 0.0))
+        brevity = 1 / (1 + LENGTH_EFFECT * max(0.0, length / USUAL_TURN - 1))
+        sessions.setdefault(session, {})[row] = (brevity, at)
+    held: dict[int, list[str]] = {row: [] for row in richest}
+    for term, rows in holders.items():
+        for row in held.keys() & rows:
+            held[row].append(term)
+    found = []
+    for session, turns in sessions.items():
+        _, anchor = max((shared[row] * brevity, row) for row, (brevity, _) in turns.items())
+        strengths: Weights = {}
+        for row, (brevity, _) in turns.items():
+            strength = brevity if abs(row - anchor) <= 1 else brevity * ELSEWHERE
+            for term in held[row]:
+                strengths[term] = max(strength, strengths.get(term, 0.0))
+        evidence = sum(weights[term] * strength for term, strength in strengths.items())
+        found.append(Match(session, anchor, turns[anchor][1], evidence, asked.get(session, 0.0)))
+    return sorted(found, key=lambda match: (match.evidence, match.at), reverse=True)
