@@ -8,7 +8,7 @@ from silly_memory.system import files
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from silly_memory.hook.session_state import Session
-    from silly_memory.recall.returning import Match
+    from silly_memory.recall.returning import Match, Matches
     from silly_memory.store.index.turn_index import TurnIndex
     from silly_memory.store.project import Project
     from silly_memory.tools.call import Call
@@ -20,6 +20,7 @@ FACTS_ROOM = 600
 MOST_FACTS = 3
 BRIEFS = ("first-brief", "second-brief")  # a session's marks; it gets no third
 MOST_FILES = 30  # of a session that is near
+FEW_FILES = 3
 FEW_OTHERS = 3  # a file that more sessions and commits changed points to none of them
 WAIT = 0.05
 NOTHING = ("", "")
@@ -43,7 +44,7 @@ def for_prompt(project: Project, tool: Tool, call: Call, prompt: str, room: int 
         matches = returning.Matches(history, rarities)
         if found := matches.plain(call.session):
             return _brief(project, tool, call, history, found, list(rarities), min(room, ROOM))
-        _await_files(project, call, history, matches.near(call.session))
+        _await_files(project, call, matches)
     except (SillyMemoryError, OSError):
         pass  # the index is busy or damaged, and the worker will see to it
     return NOTHING
@@ -56,10 +57,9 @@ def for_files(project: Project, tool: Tool, call: Call, paths: list[str]) -> tup
         return NOTHING
     from silly_memory.pack.pack_text import checksum
 
-    turn_ids = dict(line.partition(" ")[::2] for line in awaited.decode(errors="replace").splitlines())
+    turn_id, *checksums = awaited.decode(errors="replace").split() or [""]
     endings = ["/".join(path.split("/")[start:]) for path in paths for start in range(path.count("/") + 1)]
-    turn_id = next((turn_ids[name] for name in map(checksum, endings) if name in turn_ids), None)
-    if not turn_id:
+    if not any(checksum(ending) in checksums for ending in endings):
         return NOTHING
     from silly_memory.recall import returning
     from silly_memory.store.index.turn_index import TurnIndex
@@ -69,7 +69,7 @@ def for_files(project: Project, tool: Tool, call: Call, paths: list[str]) -> tup
         files.remove(_awaited_file(project, call))
         if history.database.is_built() and (turn := history.get(turn_id)):
             match = returning.Match(turn.session, turn.n, turn.at, evidence=0.0)
-            found = [match, *returning.same_matter(history, match, lambda other: other != call.session)]
+            found = [match, *returning.companions(history, match, lambda other: checksum(other) in checksums)]
             return _brief(project, tool, call, history, found, turn.said(), ROOM)
     except (SillyMemoryError, OSError):
         pass
@@ -77,28 +77,36 @@ def for_files(project: Project, tool: Tool, call: Call, paths: list[str]) -> tup
 
 
 def _awaited_file(project: Project, call: Call) -> str:
-    """Each line is the checksum of a path and the id of a turn, so that no text is kept."""
+    """It holds a turn's id, and the checksums of its files and of the sessions that came close to it: no text."""
     return project.store.file("live", f"{files.safe_name(call.session)}.awaited")
 
 
-def _await_files(project: Project, call: Call, history: TurnIndex, near: list[tuple[Match, float]]) -> None:
+def _await_files(project: Project, call: Call, matches: Matches) -> None:
     from silly_memory.pack.pack_text import checksum
+
+    near = matches.near(call.session)
+    if near and (paths := _peculiar_files(matches.index, *near)):
+        names = map(checksum, [*paths, *matches.runners_up(call.session)])
+        files.write(
+            _awaited_file(project, call), " ".join([matches.index.numbered(near[0].turn).id, *names]), durable=False
+        )
+    else:
+        files.remove(_awaited_file(project, call))  # the task has moved on
+
+
+def _peculiar_files(history: TurnIndex, match: Match, sureness: float) -> list[str]:
+    """Those that it changed or spoke of, and few others have changed."""
     from silly_memory.recall.returning import NEAR
     from silly_memory.store.index import mentions
 
-    lines = []
-    for match, sureness in reversed(near):  # of two lines for one path, the later counts
-        turn = history.numbered(match.turn)
-        changed = history.files(match.session)[:MOST_FILES]
-        named = [path for other in history.around(turn, 1) for path in mentions.paths(other.text)][:MOST_FILES]
-        for path in dict.fromkeys(changed + named):
-            others = history.times_changed(path) - (path in changed)
-            if others <= (FEW_OTHERS if sureness >= NEAR else 0):
-                lines.append(f"{checksum(path)} {turn.id}\n")
-    if lines:
-        files.write(_awaited_file(project, call), "".join(lines), durable=False)
-    else:
-        files.remove(_awaited_file(project, call))  # the task has moved on
+    changed = history.files(match.session)
+    if sureness < NEAR and len(changed) > FEW_FILES:
+        return []
+    nearby = history.around(history.numbered(match.turn), 1)
+    named = [path for turn in nearby for path in mentions.paths(turn.text)]
+    most_others = FEW_OTHERS if sureness >= NEAR else 0
+    paths = dict.fromkeys(changed[:MOST_FILES] + named[:MOST_FILES])
+    return [path for path in paths if history.times_changed(path) - (path in changed) <= most_others]
 
 
 def _brief(

@@ -19,6 +19,7 @@ SHORTEST_ANSWER = 100  # in characters
 USUAL_HITS = 10  # a longer list takes no room from these
 AGE_UNITS = ((365, "y"), (30, "mo"), (1, "d"))
 SCOPE_LABELS = {"global": "global", "team": "from the repository"}
+MARKS = {"before": "before", "folder": "in", "until": "until"}
 WORD = r"[^\s\"'`(),;:!?]*[^\s\"'`(),;:!?.]"
 BOLD = "\x1b[1m"
 NOT_BOLD = "\x1b[0m"
@@ -124,6 +125,9 @@ def _labels(hit: Mapping[str, Any]) -> str:
         labels.append(hit["project"])
     elif hit.get("scope") in SCOPE_LABELS:
         labels.append(SCOPE_LABELS[hit["scope"]])
+    if hit.get("rule"):
+        labels.append("rule")
+    labels += [f"{word} {hit[name]}" for name, word in MARKS.items() if hit.get(name)]
     if hit.get("status") != "active":
         labels.append(hit.get("status"))
     if hit.get("stale"):

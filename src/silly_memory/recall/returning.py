@@ -31,11 +31,12 @@ UNSPACED_TERM = 0.5  # their pairs of characters overlap
 
 # Evidence is the summed weight of the shared terms: 1 is about one rare word that no other turn holds.
 LEAST_EVIDENCE = 1.5
-PLAIN_EVIDENCE = 2.5
-PLAIN = 1.5  # of `sureness`
+CHANCE = 1.0  # in a small history nothing else shows how much is shared by chance
+LEAST_PLAIN = 2.5
+PLAIN = 1.3  # of `sureness`
 NEAR = 0.8  # enough if the agent then opens an uncommon file of that session or commit
-NEAR_ALONE = 0.25  # and if nothing else has changed that file
-SAME_MATTER = 1.5
+NEAR_ALONE = 0.25  # and if that changed few files, and nothing else has changed this one
+SAME_MATTER = 0.6
 SAME_WORDS = 0.8  # of a prompt's weight; an earlier prompt that holds as much is the same request
 ROUTINE = 2  # a request made in so many sessions is a routine, and returns to none of them
 LEAST_LATER = 0.2  # of the best one's evidence, for a companion that may have amended it
@@ -76,42 +77,45 @@ class Matches:
     def sureness(self, match: Match, rival: Match | None) -> float:
         """How far it leads, held against how much of the text it leaves unexplained."""
         coverage = min(1.0, match.evidence / self.total)
-        return (match.evidence - (rival.evidence if rival else 0.0)) * math.sqrt(coverage)
+        return (match.evidence - max(CHANCE, rival.evidence if rival else 0.0)) * math.sqrt(coverage)
 
     def plain(self, own_session: str) -> list[Match]:
         """The one that the text returns to, with the others that dealt with the same matter. None in doubt."""
-        if not self._may_return(own_session) or self.ranked[0].evidence < PLAIN_EVIDENCE:
+        if not self._may_return(own_session) or self.ranked[0].evidence < LEAST_PLAIN:
             return []
         best, *others = self.ranked
         if self.sureness(best, _at(others, MOST_COMPANIONS)) < PLAIN:
             return []
-        companions = self.companions(best, own_session)
-        rival = _at(others, max(1, len(companions)))  # the second may be the best one's commit, or its retelling
-        return [best, *companions] if self.sureness(best, rival) >= PLAIN else []
+        runners_up = self.runners_up(own_session)
+        alike = companions(self.index, best, runners_up.__contains__) if runners_up else []
+        rival = _at(others, max(1, len(alike)))  # the second may be the best one's commit, or its retelling
+        return [best, *alike] if self.sureness(best, rival) >= PLAIN else []
 
-    def near(self, own_session: str) -> list[tuple[Match, float]]:
-        """Those that fall short of `plain` but stand out from the rest, each with its sureness."""
-        rival = _at(self.ranked, MOST_COMPANIONS + 1)
-        leading = self.ranked[: MOST_COMPANIONS + 1] if self._may_return(own_session) else []
-        rated = [(match, self.sureness(match, rival)) for match in leading if match.evidence >= LEAST_EVIDENCE]
-        return [(match, sure) for match, sure in rated if match.session != own_session and sure >= NEAR_ALONE]
+    def near(self, own_session: str) -> tuple[Match, float] | None:
+        """The best one and its sureness, where that falls short of `plain` but it stands out from the rest."""
+        if not self._may_return(own_session) or self.ranked[0].evidence < LEAST_EVIDENCE:
+            return None
+        sureness = self.sureness(self.ranked[0], _at(self.ranked, MOST_COMPANIONS + 1))
+        return (self.ranked[0], sureness) if sureness >= NEAR_ALONE else None
 
-    def companions(self, match: Match, own_session: str) -> list[Match]:
-        """Those that meet the text a little, and the words of `match` plainly. An amendment is found this way."""
-        candidates = {
+    def runners_up(self, own_session: str) -> set[str]:
+        """The sessions that meet the text well enough to be about the same matter as the best."""
+        best, *others = self.ranked
+        return {
             other.session
-            for other in self.ranked
-            if other.evidence >= match.evidence * (LEAST_LATER if other.at > match.at else LEAST_EARLIER)
-        } - {match.session, own_session}
-        return same_matter(self.index, match, candidates.__contains__) if candidates else []
+            for other in others
+            if other.evidence >= best.evidence * (LEAST_LATER if other.at > best.at else LEAST_EARLIER)
+        } - {own_session}
 
 
-def same_matter(index: TurnIndex, match: Match, is_wanted: Callable[[str], bool]) -> list[Match]:
+def companions(index: TurnIndex, match: Match, is_runner_up: Callable[[str], bool]) -> list[Match]:
+    """The runners-up that plainly meet the words of `match` too. An amendment is found this way."""
     said = [term for turn in index.around(index.numbered(match.turn), 3) for term in turn.said()]
-    others = [other for other in Matches(index, _weightiest(said, {})).ranked if other.session != match.session]
+    matches = Matches(index, _weightiest(said, {}))
+    others = [other for other in matches.ranked if other.session != match.session]
     rival = _at(others, MOST_COMPANIONS)
-    bar = SAME_MATTER + (rival.evidence if rival else 0.0)
-    return [other for other in others[:MOST_COMPANIONS] if other.evidence >= bar and is_wanted(other.session)]
+    alike = [other for other in others[:MOST_COMPANIONS] if matches.sureness(other, rival) >= SAME_MATTER]
+    return [other for other in alike if is_runner_up(other.session)]
 
 
 def _at(matches: list[Match], place: int) -> Match | None:

@@ -1,1 +1,1 @@
-"""Reports on memory: an overview, tasks, topics, the timeline, and how well recall does on given cases."""
+"""Reports on memory: tasks, the timeline, and how well recall does on given cases."""

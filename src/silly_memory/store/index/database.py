@@ -63,6 +63,7 @@ class Database:
         if self._connection is None:
             self._connection = sqlite3.connect(self.path, timeout=self.wait, isolation_level=None)
             self._connection.execute("PRAGMA synchronous = OFF")
+            self._connection.execute("PRAGMA secure_delete = ON")
             self._connection.create_function("plain", 1, plain)
             if this_thread.opened is not None:
                 this_thread.opened.add(self)

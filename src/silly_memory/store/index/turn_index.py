@@ -11,13 +11,14 @@ from silly_memory.store.index import search, terms
 from silly_memory.store.index.database import IN_MEMORY, DamagedIndexError, Database, marks
 from silly_memory.store.index.search import Filter, Search
 from silly_memory.store.log import events
-from silly_memory.system import Lock, files
+from silly_memory.system import Lock, files, native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from silly_memory.store.types import Event
+    from silly_memory.system.jsonl import Record
 
 
 FILE = "history.sqlite"
@@ -121,8 +122,34 @@ class TurnIndex:
             if os.path.exists(self.database.path):
                 self._build()
 
-    def purge(self) -> None:
-        """After the log was rewritten: replace the rows that changed, and leave no trace of them in the file."""
+    def replace(self, path: str, signature: str, changes: list[tuple[Record, Record]]) -> None:
+        """A part with this signature was rewritten, and only these events changed. That spares reading it again."""
+        part = os.path.basename(path)
+        is_simple = all(events.valid([old]) and _paths(old) == _paths(new) for old, new in changes)
+
+        def replace_rows() -> None:
+            for event in events.valid([new for _, new in changes]):
+                if table := TABLES.get(event["kind"]):
+                    for (n,) in self.database.rows(f"SELECT n FROM {table} WHERE id = ?", [event["id"]]):
+                        self.database.run(f"DELETE FROM {table} WHERE n = ?", [(n,)])
+                        row = [n, *_row(event, part)]
+                        self.database.run(f"INSERT INTO {table} VALUES ({marks(row)})", [row])
+            state = (part, os.stat(path).st_ino, files.size(path), files.signature(path))
+            self.database.run("INSERT OR REPLACE INTO parts VALUES (?, ?, ?, ?)", [state])
+
+        with self.lock():
+            if is_simple and os.path.exists(self.database.path) and self.database.is_built():
+                try:
+                    if self.database.rows("SELECT 1 FROM parts WHERE name = ? AND signature = ?", [part, signature]):
+                        self.database.transaction(replace_rows)
+                except DamagedIndexError:
+                    pass  # the file has been dropped
+
+    def purge(self, removed: Sequence[str] = ("",)) -> None:
+        """After the log was rewritten: replace the rows that changed, and leave no trace of them in the file.
+
+        Freed pages are zeroed, so the file is written anew only if it still shows one of the `removed` texts.
+        """
         with self.lock():
             if not os.path.exists(self.database.path):
                 return
@@ -132,9 +159,16 @@ class TurnIndex:
                 self._update(trusts_inodes=False)
                 for table in SEARCHED:
                     Search(self.database, table).forget_removed()
-                self.database.rows("VACUUM")
+                if self._shows(removed):
+                    self.database.rows("VACUUM")
             except DamagedIndexError:
                 pass  # the file has been dropped
+
+    def _shows(self, texts: Sequence[str]) -> bool:
+        """A row holds a text and its terms, and the terms are the same however the text is written."""
+        with native.open_to_read(self.database.path) as file:
+            data = native.mapped(file)
+            return any(data.find(" ".join(terms.of(text)).encode(errors="replace")) >= 0 for text in texts)
 
     def _build(self) -> None:
         self.database.build([*SCHEMA, *search.schema("turns"), *search.schema("commands")])
@@ -293,7 +327,7 @@ def _text(event: Event) -> str:
     return event.get("text", "")
 
 
-def _paths(event: Event) -> list[str]:
+def _paths(event: Event | Record) -> list[str]:
     if event["kind"] == "edit" and event.get("path"):
         return [event["path"]]
     listed = event.get("paths")
