@@ -46,7 +46,7 @@ def _for_prompt(project: Project, tool: Tool, call: Call, recording: bool) -> tu
     context = message = request = ""
     if recording and not call.agent:
         context, message = _acknowledged(project, prompt)
-        request = note_request.with_prompt(project, call, "" if context else prompt)
+        request = note_request.with_prompt(project, call, prompt)
     try:
         offering = Offering(project, tool, call)
         handoff = _handoff(project, call, prompt)

@@ -26,6 +26,7 @@ EARLIEST = 0.5  # the worth of the first turn's words, against the last one's
 PROPOSAL = 0.5  # and of an agent's words before its last reply, which the user may have turned down
 IN_FOCUS = 2
 OFF_FOCUS = 0.4  # the worth of an exchange that has nothing of the focus, against the one that has most
+SAID_ALREADY = 0.25  # what is left of a word's weight
 LEAST_GAIN = 0.1  # of the best passage's
 NOTE = "memory note"
 
@@ -37,6 +38,7 @@ class Passage:
         self.place = place  # its turn's, and its own in that
         self.worth = worth
         self.terms = set(terms.of(text))
+        self.answer: Passage | None = None  # what the user said to it, without which it may mislead
 
 
 def episode(turns: list[Turn], anchor: Turn) -> list[Turn]:
@@ -97,17 +99,19 @@ def settling(turns: list[Turn], focus: set[str], room: int, cleaned: Callable[[s
     waiting = _passages(turns, focus, cleaned)
     chosen: list[Passage] = []
     least = 0.0
-    while waiting := [passage for passage in waiting if _cost(passage) <= room]:
+    while waiting := [
+        passage for passage in waiting if passage not in chosen and _cost(_with_answer(passage, chosen)) <= room
+    ]:
         best = max(waiting, key=lambda passage: _gain(passage, weights))
         gain = _gain(best, weights)
         if gain <= least:
             break
         least = least or LEAST_GAIN * gain
-        chosen.append(best)
-        waiting.remove(best)
-        room -= _cost(best)
+        new = _with_answer(best, chosen)
+        chosen += new
+        room -= _cost(new)
         for term in best.terms:
-            weights[term] = weights.get(term, 0.0) / 4
+            weights[term] = weights.get(term, 0.0) * SAID_ALREADY
     return sorted(chosen, key=lambda passage: passage.place)
 
 
@@ -121,8 +125,12 @@ def _weights(turns: list[Turn], focus: set[str]) -> dict[str, float]:
     }
 
 
-def _cost(passage: Passage) -> int:
-    return len(passage.text.encode(errors="replace")) + LINE_COST
+def _with_answer(passage: Passage, chosen: list[Passage]) -> list[Passage]:
+    return [passage, passage.answer] if passage.answer and passage.answer not in chosen else [passage]
+
+
+def _cost(passages: list[Passage]) -> int:
+    return sum(len(passage.text.encode(errors="replace")) + LINE_COST for passage in passages)
 
 
 def _gain(passage: Passage, weights: dict[str, float]) -> float:
@@ -131,7 +139,9 @@ def _gain(passage: Passage, weights: dict[str, float]) -> float:
 
 
 def _passages(turns: list[Turn], focus: set[str], cleaned: Callable[[str], str]) -> list[Passage]:
-    replies = [turn for turn in turns if turn.speaker == "assistant" and len(turn.said()) > SHORT_EXCHANGE]
+    replies = [turn for turn in turns if turn.speaker == "assistant"]
+    while len(replies) > 1 and len(replies[-1].said()) <= SHORT_EXCHANGE:
+        replies.pop()  # it only acknowledges
     nearness: dict[Turn, float] = {}
     for exchange in _exchanges(turns):
         nearness.update(dict.fromkeys(exchange, sum(map(rarity, focus & _terms_of(exchange)))))
@@ -145,6 +155,12 @@ def _passages(turns: list[Turn], focus: set[str], cleaned: Callable[[str], str])
         for number, text in enumerate(paragraphs(turn.text)):
             if kept := cleaned(text):
                 found.append(Passage(turn.speaker, kept, (place, number), worth))
+    answer = None
+    for passage in reversed(found):
+        if passage.speaker == "user":
+            answer = passage
+        elif turns[passage.place[0]] in replies[:-1]:
+            passage.answer = answer
     return found
 
 
