@@ -86,5 +86,6 @@ class Task(TypedDict):
 
 class Forgotten(TypedDict):
     ids: list[str]  # the fact and its earlier wordings
-    retellings: list[str]  # sentences of history that said it in other words, and went with it
+    retellings: list[str]  # sentences of history that went too: its source, and look-alikes that were named
+    look_alikes: list[Mention]  # sentences of history that are much like it, and stay until their ids are deleted
     unreached: list[str]  # backups and files of your own that may still hold the text

@@ -19,9 +19,10 @@ def wait(monkeypatch, cli):
     """Lets days pass, and then does the daily upkeep."""
 
     def days_later(days):
-        then = time.time() + days * DAY
-        monkeypatch.setattr(time, "time", lambda: then)
-        cli("reflect", "--force")
+        start = time.time()
+        for passed in (*range(0, days, 7), days):
+            monkeypatch.setattr(time, "time", lambda passed=passed: start + passed * DAY)
+            cli("reflect", "--force")
 
     return days_later
 
@@ -40,6 +41,7 @@ def test_a_candidate_is_archived_a_month_after_it_arrived_however_old_its_prompt
     wait(candidates.WAITING_DAYS - 1)
     assert len(agent.facts("candidate")) == 2
     wait(2)
+    wait(1)  # no single reading of the clock counts
     assert agent.facts("candidate") == []
     assert sorted(agent.facts("archived")) == ["I work late", LIKELY]
 

@@ -8,7 +8,7 @@ GROUPS = {
         "pin": ("facts", "keep a fact in the pack and stop it fading"),
         "archive": ("facts", "take facts out of use; restore brings one back"),
         "restore": ("facts", "bring back a replaced or archived fact"),
-        "delete": ("facts", "forget facts for good"),
+        "delete": ("delete", "forget facts for good"),
         "tasks": ("action_items", "list, add, finish or reopen action items"),
         "daily": ("daily_graduate", "add a line to today's journal page"),
         "ingest": ("ingest", "learn from past transcripts or a folder of pages"),

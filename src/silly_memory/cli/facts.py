@@ -5,9 +5,8 @@ from __future__ import annotations
 import argparse
 import os
 
-from silly_memory.actions.changing import adding, change_text, changes, deleting, editing
+from silly_memory.actions.changing import adding, change_text, changes, editing
 from silly_memory.cli import shared
-from silly_memory.errors import UsageError
 from silly_memory.recall.hit_text import printable
 from silly_memory.records import FactRecord, Mention
 
@@ -108,32 +107,3 @@ def run_archive(args: argparse.Namespace) -> None:
     facts = editing.archive(shared.project(args), args.ids)
     lines = [_changed("archived", fact) for fact in facts]
     shared.report(args, facts, "\n".join(lines))
-
-
-def delete_options(parser: argparse.ArgumentParser) -> None:
-    shared.ids_argument(parser)
-    parser.add_argument("--confirm", action="store_true", help="really delete it; this cannot be undone")
-    parser.add_argument("--dry-run", action="store_true", help="only show what would be deleted")
-    shared.report_options(parser)
-
-
-def run_delete(args: argparse.Namespace) -> None:
-    if args.dry_run:
-        _preview_deletion(args)
-    elif args.confirm:
-        forgotten = deleting.delete(shared.project(args), args.ids)
-        shared.report(args, forgotten, change_text.forgotten(forgotten))
-    else:
-        raise UsageError("delete cannot be undone: pass --confirm, or --dry-run to see what would go")
-
-
-def _preview_deletion(args: argparse.Namespace) -> None:
-    deletion = deleting.preview(shared.project(args), args.ids)
-    lines = []
-    for fact_id, text in deletion.wordings.items():
-        lines.append(f"would delete [{fact_id}] {text}")
-    for sentence in deletion.retellings:
-        lines.append(f"would delete from history: {sentence}")
-    first_fact = deletion.asked_for[0]
-    report = {**first_fact, "ids": list(deletion.wordings), "retellings": deletion.retellings}
-    shared.report(args, report, printable("\n".join(lines)))

@@ -6,6 +6,7 @@ import time
 from functools import partial
 
 from silly_memory.learn import manage
+from silly_memory.store import clock
 from silly_memory.store.bank.bank import Bank
 from silly_memory.store.bank.edit import Edit
 from silly_memory.store.fact import DAY
@@ -21,19 +22,19 @@ def expire(home: Home, held: HeldLock, first_seen: dict[str, float]) -> dict[str
     """
     if home.settings["learning"] == "review":
         return {}  # the user wants to decide on everything
-    archive_overdue = partial(_archive_overdue, first_seen=first_seen)
+    archive_overdue = partial(_archive_overdue, first_seen=first_seen, agreed=clock.agreed(held.store))
     waiting = Bank(held.store).change_under(held, archive_overdue)
     if home.global_store.exists() and held.store.scope != "global":
         waiting.update(Bank(home.global_store).change(archive_overdue))
     return waiting
 
 
-def _archive_overdue(edit: Edit, first_seen: dict[str, float]) -> dict[str, float]:
+def _archive_overdue(edit: Edit, first_seen: dict[str, float], agreed: float) -> dict[str, float]:
     now = time.time()
     waiting = {}
     for candidate in edit.index.all(("candidate",)):
         seen = min(first_seen.get(candidate.id, now), now)
-        waited = now - max(seen, candidate.touched)
+        waited = agreed - max(seen, candidate.touched)
         if candidate.pinned or waited < WAITING_DAYS * DAY:
             waiting[candidate.id] = seen
         else:

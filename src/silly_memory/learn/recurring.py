@@ -19,7 +19,7 @@ from silly_memory.system.jsonl import Record
 STATE = ".recurring.json"
 QUESTION = "recurring"  # in live/: the sentences to show with the next prompt, each as its prompt's id and its number
 EARLIER_SESSIONS = 2
-ALIKE = 0.5
+ALIKE = 0.3
 FEWEST_TERMS = 2
 LONGEST_SENTENCE = 300  # characters
 MOST_SENTENCES = 12  # of one prompt

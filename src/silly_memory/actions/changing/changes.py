@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from silly_memory.errors import SillyMemoryError, UsageError
 from silly_memory.hook import echoes
-from silly_memory.learn import branches, drafts, forget, learner, notes, reconcile
+from silly_memory.learn import branches, drafts, learner, notes, reconcile
 from silly_memory.learn.proposals import Proposal, carry_out
 from silly_memory.learn.reconcile import Outcome
 from silly_memory.learn.spellings import Names
@@ -23,7 +23,7 @@ from silly_memory.store.bank.edit import Edit
 from silly_memory.store.fact import KINDS, LONGEST_TEXT, NOTE, Fact
 from silly_memory.store.project import Project
 from silly_memory.system import git
-from silly_memory.worker import background, process
+from silly_memory.worker import background
 
 if TYPE_CHECKING:
     from silly_memory.store.types import Kind
@@ -122,17 +122,6 @@ def to_facts(project: Project, facts: list[Fact], work: Callable[[Edit, Fact], R
     if not facts:
         return []
     return _saved(project, in_each_store)
-
-
-def delete(project: Project, name: str) -> list[Fact]:
-    """Waiting events are learned from first, or they would bring the fact back in other words."""
-    process.process(project)
-    fact = lookup.fact(project, name)
-    try:
-        return forget.delete(project.home, fact)
-    finally:
-        team_edit.keep_current(project)
-        publish.publish_each(forget.readers(project.home, fact.store))
 
 
 def _change(project: Project, scope: str, work: Callable[[Edit], Result]) -> Result:
