@@ -2,8 +2,10 @@
 rem Written by silly-memory. It always exits 0, because an agent takes other codes as a reason to stop.
 setlocal DisableDelayedExpansion
 if not "%~1"=="guard" goto :start
-if defined SILLY_MEMORY_HOME goto :start
-if not exist "{{batch_command}}\..\..\guards\*.commands" goto :give_up
+set "silly_home={{batch_command}}\..\.."
+if defined SILLY_MEMORY_HOME set "silly_home=%SILLY_MEMORY_HOME%"
+if "%silly_home:~0,1%"=="~" goto :start
+if not exist "%silly_home%\guards\*.commands" goto :give_up
 :start
 set "silly_python={{batch_python}}"
 if exist "%silly_python%" goto :found

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.clients.test_sessions import CLIENTS
+from tests.clients.test_sessions import CLIENTS, RESUME
 
 RULE = "New folders need a README"
 
@@ -49,3 +49,13 @@ def test_a_subagent_is_held_back_too(agents, client, tool, arguments):
         client, "set up", {"shell": "mkdir try1"}, delegate, *delegated, {"shell": "mkdir try4"}, {"text": "Ok."}
     )
     assert made(agents) == ["try3", "try4"]
+
+
+def test_in_gemini_the_pack_and_the_guard_return_with_the_first_result_after_a_compaction(agents):
+    guarded(agents, "gemini")
+    agents.turn("gemini", "look around " * 2000, {"text": "Seen."})  # it only shortens what an earlier turn said
+    before = [{"shell": "mkdir try1"}, {"shell": "mkdir try2", "tokens": 990_000}, {"shell": "echo between"}]
+    after = [{"shell": "mkdir try3"}, {"shell": "mkdir try4"}, {"shell": "mkdir try5"}, {"text": "Ok."}]
+    requests = agents.turn("gemini", "set up", *before, *after, extra=RESUME["gemini"])
+    assert made(agents) == ["try2", "try4", "try5"]
+    assert requests[-1].count("Memory Context Pack") == requests[0].count("Memory Context Pack") + 1

@@ -155,7 +155,7 @@ def test_a_command_runs_if_the_refusal_cannot_be_noted(guard, attempt, monkeypat
 
 
 def test_a_rule_about_files_is_offered_once_and_holds_nothing(agent, home, guard, attempt):
-    guard("*.sql", "Migrations are never edited")
+    guard("*.{prisma,sql}", "Migrations are never edited")
     guard("docs/", "Docs use plain words")
     assert files.names(home.file("guards"), ".commands") == []
     agent.start("s1")

@@ -59,7 +59,7 @@ def update(project: Project) -> None:
 def patterns(before: str, kind: str) -> list[str]:
     """A mark may name several things. One such as `deploy.sh` is both a command and a file."""
     found = []
-    for choice in before.replace("`", "").replace(" or ", ",").split(","):
+    for choice in _without_braces(before).replace("`", "").replace(" or ", ",").split(","):
         words = [word.strip("\"'") for word in choice.split()]
         are_only_files = all("*" in word or "?" in word or word.endswith("/") for word in words)
         if kind == COMMANDS and not are_only_files:
@@ -67,6 +67,16 @@ def patterns(before: str, kind: str) -> list[str]:
         elif kind == FILES and (are_only_files or (len(words) == 1 and mentions.paths(words[0]))):
             found += words
     return found
+
+
+def _without_braces(before: str) -> str:
+    """`*.{ts,tsx}` is `*.ts *.tsx`."""
+    words = []
+    for word in before.split():
+        start, _, rest = word.partition("{")
+        choices, closed, end = rest.partition("}")
+        words += [start + choice + end.rstrip(",") for choice in choices.split(",")] if closed else [word]
+    return " ".join(words)
 
 
 def _remove_leftovers(home: Home) -> None:

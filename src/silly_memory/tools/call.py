@@ -62,6 +62,7 @@ class Call:
     takes_context: bool = True  # whether the model will see what the hook prints
     unattended: bool = False  # the tool marks this run as non-interactive
     has_compacted_since: Callable[[float], bool] | None = None  # where no event marks the end of a compaction
+    announces_compaction: bool = True  # whether an event marks its beginning
 
     def __init__(self, kind: CallKind, **fields: Unpack[CallFields]) -> None:
         self.kind = kind

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+import time
+
 from silly_memory.system import jsonl
 from silly_memory.tools import call
 from silly_memory.tools.call import Call, text
@@ -96,6 +99,20 @@ def patched_files(patch: str) -> list[str]:
             _, _, path = line.partition(": ")
             paths.append(path.strip())
     return paths
+
+
+def end_of_file(path: str, length: int) -> bytes:
+    """Of a transcript, which may not be there yet."""
+    if not os.path.isfile(path):
+        return b""
+    with open(path, "rb") as file:
+        file.seek(max(0, os.path.getsize(path) - length))
+        return file.read(length)
+
+
+def stamp(moment: float) -> str:
+    """As transcripts write a time. Two of these compare as text."""
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(moment)) + f".{int(moment % 1 * 1000):03}Z"
 
 
 def probe(event: str) -> dict[str, Any]:

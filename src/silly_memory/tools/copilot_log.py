@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import time
 
 from silly_memory.system import jsonl
 from silly_memory.tools.call import text
+from silly_memory.tools.common_format import end_of_file, stamp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def reply_at_stop(payload: dict[str, Any]) -> str:
 
 
 def has_compacted_since(path: str, moment: float) -> bool:
-    since = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(moment))
+    since = stamp(int(moment))
     mark = COMPACTED.encode()
     candidates = (line for line in _last_lines(path) if mark in line)
     for record in jsonl.parse(candidates):
@@ -62,14 +62,7 @@ def is_subagents(record: dict[str, Any]) -> bool:
 
 def _last_lines(path: str) -> list[bytes]:
     """Newest first."""
-    if not os.path.isfile(path):
-        return []
-    with open(path, "rb") as file:
-        size = os.path.getsize(path)
-        file.seek(max(0, size - TAIL_BYTES))
-        lines = file.read(TAIL_BYTES).split(b"\n")
-    lines.reverse()
-    return lines
+    return end_of_file(path, TAIL_BYTES).split(b"\n")[::-1]
 
 
 def _has_reached(lines: list[bytes], stopped: str) -> bool:

@@ -46,6 +46,9 @@ KINDS: dict[str, call.CallKind] = {
 SHELL = "run_shell_command"
 EDITORS = ("write_file", "replace")
 EXIT_CODE = "\nExit Code: "
+AFTER_SUMMARY = b'","type":"gemini","content":[{"text":"Got it. Thanks for the additional context!"}]'
+STAMP_BYTES = 50
+TRANSCRIPT_END_BYTES = 2 * 1024**2
 
 reply = common_format.reply
 
@@ -60,7 +63,19 @@ def parse(payload: dict[str, Any]) -> Call | None:
         found.text = text(payload, "prompt_response")
     elif found.kind in (call.BEFORE, call.TOOL):
         _describe_tool(found, payload)
+    found.announces_compaction = False
+    found.has_compacted_since = lambda moment: _has_compacted(text(payload, "transcript_path"), moment)
     return found
+
+
+def _has_compacted(transcript: str, since: float) -> bool:
+    """Gemini then writes its whole history out again, with a fixed reply of its own after the summary."""
+    end = common_format.end_of_file(transcript, TRANSCRIPT_END_BYTES)
+    place = end.rfind(AFTER_SUMMARY)
+    if place < 0:
+        return False
+    _, _, written = end[max(0, place - STAMP_BYTES) : place].partition(b'"timestamp":"')
+    return written.decode(errors="replace") > common_format.stamp(since)
 
 
 def _describe_tool(found: Call, payload: dict[str, Any]) -> None:
