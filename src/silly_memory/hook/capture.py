@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from silly_memory import tools
-from silly_memory.hook.echoes import Redactor
+from silly_memory.learn.echoes import Redactor
 from silly_memory.privacy import paths
 from silly_memory.privacy.characters import holds_any
 from silly_memory.privacy.redact import CLOSE, redact

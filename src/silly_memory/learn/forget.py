@@ -162,14 +162,14 @@ def _scrub_log(held: HeldLock, scrubber: Scrubber) -> None:
     for part in [*events.parts(store), store.file(sessions.FILE), store.file(known_errors.FILE)]:
         signature = files.signature(part)
         if changes := _scrub_records(part, scrubber):
-            # history.replace(part, signature, changes)
+            history.replace(part, signature, changes)
             touched.update(new.get("session") for _, new in changes if new.get("kind") == "prompt")
     for path in trails.paths(store):
         status = os.stat(path)
         if _scrub_records(path, scrubber):
             os.utime(path, (status.st_atime, status.st_mtime))  # which orders the sessions
     _drop_cut_titles(held, touched)
-    history.purge()
+    history.purge([stone.text for stone in scrubber.every_stone])
 
 
 def _drop_cut_titles(held: HeldLock, touched: set[object]) -> None:

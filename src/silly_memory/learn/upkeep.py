@@ -20,7 +20,7 @@ STATE = ".upkeep.json"
 HISTORY = (*events.TURNS, "commit")  # the kinds of event that outlive activity
 # folder: days that a session's working files outlive their last change
 WORKING_FILES = {"live": 30, "handoffs": 1, "packs": 30}
-FINGERPRINTS = ".removed"  # of what a session has lost to redaction; see `hook/echoes.py`
+FINGERPRINTS = ".removed"  # of what a session has lost to redaction; see `learn/echoes.py`
 FINGERPRINT_DAYS = 3
 
 

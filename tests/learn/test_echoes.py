@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from silly_memory.hook.echoes import Redactor, in_running_sessions
+from silly_memory.learn.echoes import Redactor, in_running_sessions
 from tests.support import files_holding
 
 
