@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from types import SimpleNamespace
 
 from silly_memory.errors import NotFoundError
 from silly_memory.learn import forget, retellings
@@ -107,12 +106,3 @@ def receipt(result: Forgotten) -> str:
 def look_alike_lines(result: Forgotten) -> list[str]:
     lines = [f"  [{alike['id']}] {alike['text'][:LONGEST_LISTED]}" for alike in result["look_alikes"]]
     return ["Much like it in history, and kept. To erase one too, delete its id:", *lines] if lines else []
-
-
-def preview(project: Project, names: Sequence[str]) -> SimpleNamespace:
-    deletion = Deletion(project, names)
-    return SimpleNamespace(
-        asked_for=[fact.as_dict() for fact in deletion.asked_for],
-        wordings={fact.id: fact.text + fact.tail for fact in deletion.gone()},
-        retellings=deletion.summary()["retellings"],
-    )
