@@ -53,6 +53,8 @@ def run_ingest(args: argparse.Namespace) -> None:
     if args.dry_run:
         results = [run.preview(batch) for batch in batches]
         lines = [_preview(result) for result in results]
+        if any(batch.has_commits for batch in sources.router.batches()):
+            lines.append("Commit messages that give a reason would be read too.")
     else:
         results = [run.ingest(batch) for batch in batches]
         lines = [_summary(result) for result in results]
