@@ -60,10 +60,10 @@ def test_claude_codes_folder_is_found_for_a_project_with_a_long_name(agents):
     assert "walrus desk" in agents.machine.facts(agents.app)[0]
 
 
-def test_a_memory_that_gemini_saved_reaches_claude_code_and_gemini_hears_it_once(agents):
-    agents.machine.install(tools="gemini,claude-code")
+def test_a_memory_that_gemini_saved_reaches_codex_and_gemini_hears_it_once(agents):
+    agents.machine.install(tools="gemini,codex")
     index = agents.machine.home / ".gemini" / "tmp" / agents.app.name / "memory" / "MEMORY.md"
     agents.turn("gemini", "note the build", {"write": str(index), "content": "- The walrus build needs Node 22\n"})
     agents.memory("process")
-    for client in ("claude-code", "gemini"):
+    for client in ("codex", "gemini"):
         assert agents.turn(client, "add the export")[0].count("walrus build") == 1

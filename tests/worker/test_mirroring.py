@@ -189,3 +189,19 @@ def test_the_bullets_and_the_page_that_an_earlier_release_made_of_a_file_give_wa
     for bullet in ("Database: Truncate the audit table", "A bullet of another file"):
         Bank(project.store).change(methodcaller("add", Fact(text=bullet, origin="agent", event="in0f")))
     assert texts(facts()) == ["A bullet of another file", "Never do these: Truncate the audit table"]
+
+
+def test_what_was_masked_in_the_session_stays_masked_in_its_memory(agent, project, facts, folder):
+    agent.prompt("the password is hq7wm20zk")
+    save(folder / "staging.md", "Staging opens with hq7wm20zk today.")
+    assert texts(facts()) == ["Staging opens with [REDACTED] today."]
+    assert files_holding(project.home.path, "hq7wm20zk") == []
+
+
+def test_a_memory_that_two_files_hold_stays_until_both_are_gone(facts, folder):
+    paths = [save(folder / name, REFUNDS) for name in ("a.md", "b.md")]
+    Path(facts()[0].source).expanduser().unlink()
+    [left] = [path for path in paths if path.exists()]
+    assert [Path(fact.source).expanduser() for fact in facts()] == [left]
+    left.unlink()
+    assert facts() == []

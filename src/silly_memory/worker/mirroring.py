@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterable
 
 from silly_memory.errors import SillyMemoryError
-from silly_memory.learn import drafts, manage
+from silly_memory.learn import drafts, echoes, manage
 from silly_memory.learn.learner import remember_all
 from silly_memory.privacy import paths
 from silly_memory.privacy.redact import redact
@@ -35,37 +35,48 @@ Warn = Callable[[str], None]
 
 
 def follow(project: Project, wait: float = LOCK_SECONDS, asked: bool = False, warn: Warn | None = None) -> int:
-    """Returns how many facts are new. Unless a file has changed, none is opened."""
+    """Returns how many facts are new. Only a file that has changed is opened."""
     mode = "auto" if asked else project.home.settings["learning"]
     if project.is_off:
         return 0
-    state = followed.read(project.store)
+    before = followed.read(project.store)
     present = followed_files(project, discover=mode != "explicit")
-    now: dict[str, Record] = {}
-    for file in present:
-        now[file.path] = {"place": list(file), "signature": files.signature(file.path)}
-    if now.keys() == state.keys() and all(now[path].items() <= state[path].items() for path in now):
+    now = {file.path: before[file.path] for file in present if _is_as_before(file, before)}
+    if len(now) == len(present) == len(before):
         return 0
 
     project.create()
-    _remove_copies(project, [file for file in present if file.path not in state])
+    _remove_copies(project, [file for file in present if file.path not in before])
+    # Only what this machine saw may go. Another may have a file of the same name.
+    may_go = {event for path, file in before.items() if path not in now for event in file["events"]}
     wanted: list[Fact] = []
-    unread: set[str] = set()
     for file in present:
+        if file.path in now and may_go.isdisjoint(now[file.path]["events"]):
+            continue
+        signature = files.signature(file.path)
         try:
-            found = drafts_in(file, read(file.path))
+            found = [_without_echoes(project, draft) for draft in drafts_in(file, read(file.path))]
+            held = [draft.event for draft in found]
+            wanted += [draft.copy_with(status="candidate") for draft in found] if mode == "review" else found
         except (SillyMemoryError, OSError) as error:
             _report(project, error, warn)
-            now[file.path]["events"] = state.get(file.path, {}).get("events", [])
-            unread.update(now[file.path]["events"])
-            continue
-        now[file.path]["events"] = [draft.event for draft in found]
-        wanted += [draft.copy_with(status="candidate") for draft in found] if mode == "review" else found
-    # Another machine may have a file of the same name, and its memories are not this one's to retire.
-    seen_here = {event for file in state.values() for event in file["events"]} - unread
-    new = Bank(project.store, wait).change(lambda edit: mirror(edit, wanted, lambda fact: fact.event in seen_here))
+            held = before.get(file.path, {}).get("events", [])
+            may_go.difference_update(held)
+        now[file.path] = {"place": list(file), "signature": signature, "events": held}
+    new = Bank(project.store, wait).change(lambda edit: mirror(edit, wanted, lambda fact: fact.event in may_go))
     followed.save(project.store, now)
     return new
+
+
+def _is_as_before(file: MemoryFile, before: dict[str, Record]) -> bool:
+    last = before.get(file.path, {})
+    return last.get("place") == list(file) and last["signature"] == files.signature(file.path)
+
+
+def _without_echoes(project: Project, draft: Fact) -> Fact:
+    """The agent may have written down what was masked in its session."""
+    text, detail = (echoes.in_running_sessions(project.store, each) for each in (draft.text, draft.detail))
+    return draft.copy_with(text=text, detail=detail)
 
 
 def _report(project: Project, error: Exception, warn: Warn | None) -> None:
@@ -171,7 +182,7 @@ def _remove_copies(project: Project, new: list[MemoryFile]) -> None:
 def _refresh(edit: Edit, fact: Fact, draft: Fact) -> None:
     if (fact.source, fact.tool) != (draft.source, draft.tool):
         edit.update(fact, "check", source=draft.source, tool=draft.tool)
-    if _is_agents(fact) and draft.created > fact.changed and fact.detail != lines.normal(draft).detail:
+    if _is_agents(fact) and fact.detail != lines.normal(draft).detail:
         edit.update(fact, "edit", detail=draft.detail)
 
 

@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from silly_memory.system import files
 from silly_memory.system.jsonl import Record
 from silly_memory.tools import codex
 from silly_memory.tools.call import Call
 from silly_memory.tools.codex import NAME
 from silly_memory.tools.common_format import patched_files
-from silly_memory.tools.memory_places import CODEX_FOLDERS
 from silly_memory.tools.notices import answer
 from silly_memory.tools.transcripts.base import (
     ASSISTANT,
@@ -78,8 +78,8 @@ def _is_codex_own(meta: object) -> bool:
     """A subagent's session, or that of the background job which writes Codex's memories."""
     if value_at(meta, "source", "subagent") or value_at(meta, "source", "internal"):
         return True
-    folder = Path(string_at(meta, "cwd"))
-    return any(folder.is_relative_to(Path(codex.folder(), name)) for name in CODEX_FOLDERS)
+    folder = string_at(meta, "cwd")
+    return files.is_plain(folder) and codex.is_own_job(folder)
 
 
 def _session_meta(path: Path) -> object:

@@ -13,8 +13,8 @@ from functools import lru_cache, partial
 from typing import IO
 
 from silly_memory.hook import capture
-from silly_memory.hook.echoes import Redactor
 from silly_memory.learn import shown_notes
+from silly_memory.learn.echoes import Redactor
 from silly_memory.learn.forget import standing_tombstones
 from silly_memory.store.bank import tombstones
 from silly_memory.store.fact import digest, key

@@ -42,9 +42,7 @@ def undo(project: Project, everywhere: bool) -> list[Record]:
     started = max(each.run.started for each in ours)
     with only_ingest(project.home):
         latest = [each for each in runs if each.run.started == started]
-        latest.sort(
-            key=lambda each: each.run.written, reverse=True
-        )  # several projects' runs may have changed one global fact
+        latest.sort(key=lambda each: -each.run.written)  # several projects' runs may have changed one global fact
         return [_undo_in(each.project, each.run) for each in latest]
 
 
