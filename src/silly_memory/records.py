@@ -53,6 +53,10 @@ class Hit(_HitBasics, total=False):
     kind: str
     status: str
     stale: bool
+    rule: bool  # and the other marks, where it has them
+    before: str
+    folder: str
+    until: str
     passage: str  # of its details or page, where it has any
     # Of a turn.
     speaker: str
@@ -60,7 +64,8 @@ class Hit(_HitBasics, total=False):
     tool: str
     question: str  # the prompt that it answers, where that met the query and is not listed itself
     resume: str  # the command that resumes its session
-    files: list[str]  # of a commit
+    branch: str  # of a session, for a query that names only a time
+    files: list[str]  # of a commit or a session
     # On request.
     project: str
     why: dict[str, Any]

@@ -18,6 +18,7 @@ GROUPS = {
     },
     "Find": {
         "recall": ("recall", "search facts and past conversations"),
+        "recap": ("recall", "list a period's sessions: what was asked, and how it ended"),
         "get": ("recall", "show a fact, or a turn with its neighbours"),
         "list": ("reports", "list facts"),
         "context": ("reports", "show the facts that a prompt would bring up"),

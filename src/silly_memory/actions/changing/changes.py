@@ -9,8 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from silly_memory.errors import SillyMemoryError, UsageError
-from silly_memory.hook import echoes
-from silly_memory.learn import branches, drafts, learner, notes, reconcile
+from silly_memory.learn import branches, drafts, echoes, learner, notes, reconcile
 from silly_memory.learn.proposals import Proposal, carry_out
 from silly_memory.learn.reconcile import Outcome
 from silly_memory.learn.spellings import Names
