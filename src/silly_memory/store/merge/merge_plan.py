@@ -13,6 +13,7 @@ from silly_memory.store.bank.scan import Scan
 from silly_memory.store.bank.tombstones import Tombstone
 from silly_memory.store.bank.wrapped import redact_markdown
 from silly_memory.store.fact import IN_BANK, NOTE, Fact, derive_id, identity, key, line_version, wording
+from silly_memory.store.log import texts
 from silly_memory.store.types import LedgerChange, LedgerRecord
 from silly_memory.system import files, jsonl
 from silly_memory.system.text_file import LINE
@@ -295,10 +296,9 @@ def _lacking(ours: list[LedgerRecord], theirs: list[LedgerRecord]) -> list[Ledge
 
 
 def _redacted(record: Record, clean: Callable[[str], str]) -> Record:
-    return {
-        name: clean(value) if isinstance(value, str) and name not in NOT_TEXT else value
-        for name, value in record.items()
-    }
+    names = [name for name in record if name not in NOT_TEXT]
+    cleaned = texts.changed({"text": [record[name] for name in names]}, clean)["text"]
+    return {**record, **dict(zip(names, cleaned))}
 
 
 def _replaced_twice(records: list[LedgerRecord]) -> list[tuple[str, str]]:
