@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from silly_memory.store import clock
 from silly_memory.store.home import Home
 from silly_memory.store.log import events
 from silly_memory.transfer.sync import remote, turns
@@ -95,6 +96,9 @@ def test_a_day_that_expires_leaves_the_remote_and_an_old_one_is_not_received(per
     today = Path(events.days(desk.store().store)[0])
     old = today.rename(today.with_name("2001-01-01.jsonl"))
     say(desk, "hello")
+    store = laptop.store().store
+    with store.lock() as held:
+        clock.read(held)
     sync(desk, laptop)
     assert (WHY in in_remote(bare), history(laptop)) == (True, ["hello"])
     old.unlink()

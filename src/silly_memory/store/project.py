@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from silly_memory.errors import BusyError
-from silly_memory.store import checkouts
 from silly_memory.store.home import Home, Store, is_store_id, new_store_id, user_home
 from silly_memory.system import Lock, files, git, native
 
@@ -78,6 +77,8 @@ class Project:
 
     def register(self) -> None:
         """List this folder in its store, and drop those that have gone. The caller holds the projects' lock."""
+        from silly_memory.store import checkouts
+
         self.store.create()
         self.store.format()
         recorded = recorded_repositories(self.store)
@@ -99,6 +100,8 @@ class Project:
 
     def note_checkout(self, ask_again: bool = False) -> None:
         """Keep what is known of the repository current, for the day when its marker is gone."""
+        from silly_memory.store import checkouts
+
         if not self.store.exists() or not os.path.isdir(self.repository):
             return
         if checkouts.news(self.store, self.repository, ask_again):
@@ -215,6 +218,8 @@ def unlist(store: Store, roots: list[str]) -> None:
 
 
 def _knows(store: Store, repository: str) -> bool:
+    from silly_memory.store import checkouts
+
     return read_marker(repository) == store.id or checkouts.is_same(store, repository)
 
 
@@ -251,13 +256,15 @@ def store_of_repository(home: Home, repository: str) -> Store | None:
 
 def _store_serving(home: Home, repository: str) -> Store | None:
     for store in home.project_stores():
-        if _serves(store, repository) and checkouts.is_same(store, repository):
+        if _serves(store, repository) and _knows(store, repository):
             return store
     return None
 
 
 def _left_by_a_clone(home: Home, repository: str) -> Store | None:
     """The store of a clone of this repository that was deleted, or whose memory was imported from elsewhere."""
+    from silly_memory.store import checkouts
+
     if not git.folder(repository):
         return None
     waiting = {origin: store for store in home.project_stores() for origin in checkouts.missing_origins(store)}

@@ -97,17 +97,19 @@ def _bring_attachments(store: Store, other: Store) -> None:
 
 def _bring_events(store: Store, other: Store) -> None:
     """What the other copy has learned from teaches nothing here; its facts came with the bank."""
-    offered = [(part, events.keep) for part in events.days(other)]
-    waiting = [(part, events.spool) for part in events.unlearned(other) if os.path.exists(part)]
-    if not offered and not waiting:
-        return
-    ours = [*events.days(store), *filter(os.path.exists, events.unlearned(store))]
+    learned = events.days(other)
+    offered = [*learned, *filter(os.path.exists, events.unlearned(other))]
+    ours = [*events.days(store), *filter(os.path.exists, events.unlearned(store))] if offered else []
     known_ids = {_event_id(line) for part in ours for lines in _batches(part) for line in lines}
-    for part, put in (*offered, *waiting):
+    for part in offered:
         for lines in _batches(part):
             new = {event_id: line for line in lines if (event_id := _event_id(line)) not in known_ids}
             known_ids.update(new)
-            put(store, events.valid([_redacted(record) for record in jsonl.parse(new.values())]))
+            arriving = events.valid([_redacted(record) for record in jsonl.parse(new.values())])
+            if part in learned:
+                events.keep(store, arriving)
+            else:
+                events.spool(store, arriving)
 
 
 def _batches(part: str) -> Iterator[list[bytes]]:

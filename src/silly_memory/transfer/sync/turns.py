@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-import time
 from collections.abc import Iterator
 
 from silly_memory.privacy.redact import redact
+from silly_memory.store import clock
 from silly_memory.store.bank import tombstones
 from silly_memory.store.bank.bank import Bank
 from silly_memory.store.bank.tombstones import Tombstone
@@ -114,11 +114,11 @@ class TurnExchange:
 
     def receive(self) -> int:
         """What arrives is history, and teaches nothing: its facts came with the bank."""
-        kept_from = day(max(0, time.time() - self.home.settings["history_days"] * DAY))
         count = 0
         for store, state in self.states.items():
             if state.get("head") == self.remote.head:
                 continue
+            kept_from = day(max(0, clock.agreed(store) - self.home.settings["history_days"] * DAY))
             blobs = self._blobs(store)
             new = [blob for blob in blobs if state["seen"].get(blob.path) != blob.id]
             count += self._keep(store, [blob for blob in new if os.path.basename(blob.path) >= kept_from])
