@@ -19,6 +19,7 @@ from silly_memory.view import ledger_words
 
 LONGEST_PAGE = 20_000
 LONGEST_QUOTATION = 600
+SOUGHT_OPENING = 50  # characters of a fact by which it is found in what was said
 MOST_LINKS = 12
 MOST_HISTORY = 12
 COPIED = ("origin", "tool", "pinned", "stale", "uses", "reinforced", "fades", "branch", "checked", "covered")
@@ -111,7 +112,7 @@ def _quotation(said: str | None, fact: Fact) -> str:
     if not said or len(said) <= LONGEST_QUOTATION:
         return said or ""
     equal_weights = dict.fromkeys(terms.of(fact.text), 1.0)
-    return passage.best(said, fact.text, equal_weights, LONGEST_QUOTATION)
+    return passage.best(said, fact.text[:SOUGHT_OPENING], equal_weights, LONGEST_QUOTATION)
 
 
 def _history(records: list[LedgerRecord]) -> Record:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 
-from silly_memory.recall.hit_text import one_line
 from silly_memory.store.home import Store
 from silly_memory.store.log import requests, sessions, skim
 from silly_memory.system.jsonl import Record
@@ -60,7 +59,6 @@ def _summarised(summary: Record) -> Record:
 
 
 def _add_requests(entry: Record, prompts: list[skim.Head]) -> None:
-    texts = [requests.readable(head.text()) for head in prompts]
-    entry["requests"] = [one_line(text[: 2 * LONGEST_REQUEST], LONGEST_REQUEST) for text in texts]
+    entry["requests"] = [requests.readable(head.text())[:LONGEST_REQUEST] for head in prompts]
     if not entry.get("title"):
         entry["title"] = next(filter(requests.is_real, entry["requests"]), None)

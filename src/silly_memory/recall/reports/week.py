@@ -6,7 +6,7 @@ import time
 from collections.abc import Mapping
 
 from silly_memory.store import lookup
-from silly_memory.store.fact import DAY
+from silly_memory.store.fact import DAY, RULE
 from silly_memory.store.index.fact_index import RECALLED
 from silly_memory.store.index.search import Filter
 from silly_memory.store.log import helped
@@ -21,12 +21,11 @@ def start() -> float:
 
 def counts(project: Project) -> dict[str, int]:
     """`told` and `session_bytes` are means for a session, and the rest are totals."""
-    learned = [fact for index in lookup.indexes(project) for fact in index.all(RECALLED, Filter(since=start()))]
     done = helped.since(project.store, start())
     sessions = max(1, done["sessions"])
     return {
-        "learned": len(learned),
-        "rules": sum(fact.is_rule for fact in learned),
+        "learned": _learned(project),
+        "rules": _learned(project, RULE),
         "sessions": done["sessions"],
         "told": round(done["told"] / sessions),
         "offered": done["offered"],
@@ -35,6 +34,11 @@ def counts(project: Project) -> dict[str, int]:
         "got_round": done["got round"],
         "session_bytes": round(done["bytes"] / sessions),
     }
+
+
+def _learned(project: Project, tag: str = "") -> int:
+    recent = Filter(tag=tag, since=start())
+    return sum(len(index.digests(RECALLED, recent)) for index in lookup.indexes(project))
 
 
 def in_words(week: Mapping[str, int]) -> list[str]:
