@@ -82,7 +82,12 @@ def ids(text: str) -> list[str]:
 
 
 def without(text: str, told: set[str]) -> str:
-    return "\n".join(line for line in text.split("\n") if told.isdisjoint(ids(line))) if told else text
+    """A heading goes with its last line."""
+    if not told:
+        return text
+    lines = [line for line in text.split("\n") if told.isdisjoint(ids(line))]
+    pairs = zip(lines, [*lines[1:], ""])
+    return "\n".join(line for line, following in pairs if following.startswith("- ") or not line.startswith("## "))
 
 
 def lacking(pack: str, held: str) -> str:
