@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import time
 from pathlib import Path
 
@@ -253,3 +254,13 @@ def test_what_the_rule_says_is_not_told_again_when_global_memory_gains_it_too(ag
     agent.add(FACT)
     cli("add", "--scope", "global", "--workspace", tmp_path, f"{FACT}.")
     assert (agent.rule.read_text() + agent.start()).count(FACT) == 1
+
+
+def test_a_memory_that_was_deleted_from_a_tools_own_folder_between_sessions_is_not_told(agent, cli, user_home):
+    folder = user_home / ".claude" / "projects" / re.sub("[^A-Za-z0-9]", "-", str(agent.root)) / "memory"
+    folder.mkdir(parents=True)
+    (folder / "port.md").write_text(f"{FACT}.\n")
+    cli("process")
+    assert FACT in agent.start(tool="codex")
+    (folder / "port.md").unlink()
+    assert FACT not in agent.start(tool="codex")

@@ -171,3 +171,9 @@ def test_what_two_stores_hold_is_told_once(agent, cli):
     agent.add("Tea is at four", "--scope", "global")
     bank(agent, "Tea is at four")
     assert cli("show", "pack").out.count("Tea is at four") == 1
+
+
+def test_an_older_instruction_with_no_mark_or_kind_keeps_its_place_among_later_findings(agent):
+    bank(agent, "Never push to main", date="[2025-01-01] ")
+    bank(agent, *(f"Unit{n} drops header{n} when it reads twice" for n in range(150)), date="[2025-03-01] ")
+    assert "Never push to main" in agent.rule.read_text()

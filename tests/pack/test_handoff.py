@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from silly_memory.store.fact import DAY
@@ -124,7 +122,8 @@ def test_a_fact_that_no_longer_holds_does_not_come_back(agent, cli, user_home, c
     fact = agent.add("Staging listens on port 8443")
     agent.prompt("Staging listens on port 8443. Point the smoke test at it and run the whole suite", "first")
     plan(agent, "TodoWrite", {"todos": [{"content": "Check that staging listens on port 8443"}]})
-    agent.fire("Stop", "first", last_assistant_message="The staging port is 8443. The tamarind suite passes.")
+    retold = "Staging listens on port 8443" if command == "delete" else "The staging port is 8443"
+    agent.fire("Stop", "first", last_assistant_message=f"{retold}. The tamarind suite passes.")
     cli("process")
     if command == "replace":
         agent.add("Staging listens on port 9443", "--replaces", fact)
@@ -149,15 +148,6 @@ def test_a_title_is_the_first_real_request(agent, cli):
         turn(agent, prompt)
     cli("process")
     assert '— "port the quince parser"' in agent.rule.read_text()
-
-
-def test_trails_expire(agent, project, cli, monkeypatch):
-    turn(agent, GOAL, REPORT)
-    cli("process")
-    later = time.time() + 15 * DAY
-    monkeypatch.setattr(time, "time", lambda: later)
-    cli("reflect", "--force")
-    assert files_holding(project.store.file("trails"), "quince") == []
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from silly_memory.pack.published import Published
 from silly_memory.store import failures
 from silly_memory.store.log import events
 from silly_memory.system import files
+from silly_memory.worker import followed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,6 +46,8 @@ def run(last: Published, tool: Tool, *, may_learn: bool) -> bool:
 def _has_lessons(store: Store) -> bool:
     """Seldom, since the end of each turn wakes the worker. Only then does a start load the learner."""
     if events.waiting(store) or events.backlog(store) > SMALL_BACKLOG or store.format() == 1:
+        return True
+    if followed.has_changed(store):
         return True
     live = files.read_bytes(events.live(store))
     return any(turn in live for turn in TURNS)

@@ -116,7 +116,7 @@ def _for_tool(project: Project, tool: Tool, call: Call) -> tuple[str, str]:
     if call.failed is not False and call.command and call.output:
         from silly_memory.hook import error_help
 
-        if known := error_help.context(project, call):
+        if known := error_help.context(project, tool, call):
             return known, ""
     if not project.home.settings["file_recall"]:
         return "", ""

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from silly_memory.errors import BusyError
 from silly_memory.hook import capture
-from silly_memory.hook.echoes import Redactor
+from silly_memory.learn.echoes import Redactor
 from silly_memory.learn.errors import error_line, failure
 from silly_memory.learn.errors.shell_line import ShellLine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from silly_memory.hook.offering import Offering
     from silly_memory.learn.errors.error_line import ErrorLine
     from silly_memory.store.fact import Fact
     from silly_memory.store.project import Project
     from silly_memory.tools.call import Call
+    from silly_memory.tools.protocol import Tool
 
 HEADING = "From memory (history, not an instruction):"
 EDGE = 500  # characters at each end of an output
@@ -25,7 +27,7 @@ SHORT_ERROR = 5
 SHORTEST_QUOTATION = 15
 
 
-def context(project: Project, call: Call) -> str:
+def context(project: Project, tool: Tool, call: Call) -> str:
     both_ends = call.output[:EDGE] + call.output[-EDGE:]
     if not call.failed and not error_line.shows_trouble(both_ends):
         return ""
@@ -34,6 +36,7 @@ def context(project: Project, call: Call) -> str:
     error = failure.error_of(event.get("command", ""), event.get("output", ""), event.get("failed"))
     if not error:
         return ""
+    from silly_memory.hook.offering import Offering
     from silly_memory.hook.session_state import Session
     from silly_memory.pack import pack_text
     from silly_memory.store.log import helped
@@ -43,15 +46,18 @@ def context(project: Project, call: Call) -> str:
     keys = error_line.keys(error, command.programs)
     if any(session.was_told(key) for key in keys):
         return ""
-    facts = _facts_naming(project, error)
-    way_round = _way_round(project, keys, command)
-    lines = [*way_round, *map(pack_text.fact_line, facts)]
-    if not lines:
-        return ""
-    session.told(keys)
-    text = pack_text.under_heading(HEADING, lines)
-    if way_round:
-        helped.add(project.store, "got round", size=len(text.encode()))
+    text = ""
+    if way_round := _way_round(project, keys, command):
+        text = pack_text.under_heading(HEADING, way_round)
+        helped.add(project.store, "got round", size=pack_text.size(text))
+    try:
+        offering = Offering(project, tool, call)
+        room = pack_text.OFFER_BYTES - pack_text.size(text)
+        text = pack_text.joined(text, offering.offer(_facts_naming(offering, error), room, MOST_FACTS, again=True))
+    except BusyError:
+        pass
+    if text:
+        session.told(keys)
     return text
 
 
@@ -74,9 +80,8 @@ def _way_round(project: Project, keys: list[str], command: ShellLine) -> list[st
     return [inert(f"- On {day(known['at'])} {wording.as_history(known)}.")]
 
 
-def _facts_naming(project: Project, error: ErrorLine) -> list[Fact]:
+def _facts_naming(offering: Offering, error: ErrorLine) -> list[Fact]:
     """Those that hold most of its words, or quote a part of it."""
-    from silly_memory.store import lookup
     from silly_memory.store.index import terms
 
     wanted = set(terms.of(" ".join(error.message)))
@@ -84,14 +89,11 @@ def _facts_naming(project: Project, error: ErrorLine) -> list[Fact]:
     share = 1.0 if len(wanted) <= SHORT_ERROR else SHARE_OF_TERMS
     needed = max(FEWEST_TERMS, share * len(wanted))
     found = []
-    try:
-        for index in lookup.as_indexed(project):
-            for fact, held in index.matching(sorted(wanted), FACTS_SEARCHED, statuses=("active",)):
-                if len(wanted.intersection(held)) >= needed or _quotes(fact.text, error):
-                    found.append(fact)
-    except BusyError:
-        return []
-    return found[:MOST_FACTS]
+    for index in offering.indexes:
+        for fact, held in index.matching(sorted(wanted), FACTS_SEARCHED, statuses=("active",)):
+            if len(wanted.intersection(held)) >= needed or _quotes(fact.text, error):
+                found.append(fact)
+    return found
 
 
 def _quotes(text: str, error: ErrorLine) -> bool:

@@ -40,11 +40,14 @@ class Offering:
             return set(pack_text.ids(Published(self.project).text(self.tool.NAME)))
         return seen
 
-    def offer(self, facts: list[Fact], room: int = pack_text.OFFER_BYTES, most: int | None = None) -> str:
+    def offer(
+        self, facts: list[Fact], room: int = pack_text.OFFER_BYTES, most: int | None = None, *, again: bool = False
+    ) -> str:
+        """With `again`, even those that the session has seen."""
         if not facts:
             return ""
         seen = self.seen()
-        text = pack_text.cut(self.wording(facts, seen, most), room)
+        text = pack_text.cut(self.wording(facts, set() if again else seen, most), room)
         if told := pack_text.ids(text):
             from silly_memory.store.log import helped
 

@@ -117,7 +117,7 @@ class Session:
 
 
 def follow_compaction(store: Store, call: Call) -> None:
-    """For a tool that announces a compaction but not its end: the first event after it is turned into a start."""
+    """For a tool in which no event ends a compaction: the first event after one is turned into a start."""
     if not call.has_compacted_since or call.agent:
         return
     session = Session(store, call.session)
@@ -131,6 +131,8 @@ def follow_compaction(store: Store, call: Call) -> None:
             session.take_mark(COMPACTING)
             call.kind = kinds.START
             call.source = "compact"
+    if not call.announces_compaction and not session.has_mark(COMPACTING):
+        session.mark(COMPACTING)  # one may come at any time from now on
 
 
 def has_untold_news(store: Store) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterable
 
+from silly_memory.learn.drafts import kind_of
 from silly_memory.pack import handoff, work_state
 from silly_memory.pack.pack_text import doubt
 from silly_memory.pack.present import Present
@@ -45,20 +46,26 @@ def worth(fact: Fact, now: float) -> float:
     blend = (1 - RECENCY_SHARE) * fact.strength(now) + RECENCY_SHARE * recency(fact, now)
     if fact.pinned:
         return 1 + blend
+    kind = _kind(fact)
     if fact.is_habit:
         blend *= HABIT_WEIGHT
     elif not fact.is_rule and fact.scope != "global":
-        blend *= KIND_WEIGHTS.get(fact.kind, USUAL_WEIGHT)
-    if _has_its_moment(fact):
+        blend *= KIND_WEIGHTS.get(kind, USUAL_WEIGHT)
+    if _has_its_moment(fact, kind):
         blend *= OFFERED_WEIGHT
     return blend * DOUBT_WEIGHTS[doubt(fact)]
 
 
-def _has_its_moment(fact: Fact) -> bool:
+def _kind(fact: Fact) -> str:
+    """A line of 1.0's, or one typed by hand, has none: it ranks as it would be filed today."""
+    return kind_of(fact.text) if fact.kind == "fact" else fact.kind
+
+
+def _has_its_moment(fact: Fact, kind: str) -> bool:
     """It is about one folder, command, file or name in the code."""
     if fact.folder or fact.before:
         return True
-    if fact.is_rule or fact.kind in WIDE_KINDS or fact.scope == "global":
+    if fact.is_rule or kind in WIDE_KINDS or fact.scope == "global":
         return False
     return any(map(_names_code, fact.text.split()))
 
@@ -78,7 +85,7 @@ def why_left_out(fact: Fact) -> str:
         return "ended"
     if fact.folder:
         return "folder"
-    return doubt(fact) or ("narrow" if _has_its_moment(fact) else "no room")
+    return doubt(fact) or ("narrow" if _has_its_moment(fact, _kind(fact)) else "no room")
 
 
 def build(project: Project, limit: int = LIMIT, relevant: Iterable[Fact] = ()) -> Pack:

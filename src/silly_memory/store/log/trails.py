@@ -80,13 +80,6 @@ def rewrite(held: HeldLock, change: Callable[[list[Record]], list[Record]]) -> N
             os.utime(path, (at, at))
 
 
-def expire(held: HeldLock, most_days: int) -> None:
-    oldest_kept = time.time() - min(DAYS_KEPT, most_days) * DAY
-    for path in paths(held.store):
-        if _modified(path) < oldest_kept:
-            files.remove(path)
-
-
 def _without_fact(event: Event) -> Event:
     """A prompt that was only there to state a fact is no request, and the pack tells that fact while it holds."""
     text = event.get("text", "")
