@@ -20,6 +20,9 @@ def after(first, second):
         ("the password is FakeOtter123x", "ran tool -xFAKEOTTER123X", "ran tool -[REDACTED]"),
         ("the password is sunshine", "Logged in with sunshine.", "Logged in with [REDACTED]."),
         ("DB_PASSWORD='Fake!Otter#77'", "Tried Fake\\!Otter#77 twice", "Tried [REDACTED] twice"),
+        ("DB_PASSWORD=Pa$$w0rd", "Opened db/Pa%24%24w0rd/x", "Opened db/[REDACTED]/x"),
+        ("mysql://me:Pa%24%24w0rd@db/app", "Typed Pa$$w0rd twice", "Typed [REDACTED] twice"),
+        ("curl -b 'a=b; sid=Pa$$w0rd' x", "Sent Pa$$w0rd twice", "Sent [REDACTED] twice"),
         ("my pin is 48213", "Entered 48213, not 148213", "Entered [REDACTED], not 148213"),
         ("passphrase: lake horse green door", "Typed lake horse green door.", "Typed [REDACTED]."),
         ("<private>Zorkcorp</private>", "zorkcorp's ZorkcorpClient", "[private]'s [private]"),
@@ -77,7 +80,8 @@ def test_text_of_no_known_session_loses_what_running_ones_lost(agent, project):
     assert in_running_sessions(project.store, "Zorkcorp pays late") == "[private] pays late"
 
 
-def test_an_ended_session_leaves_no_fingerprint_and_a_resumed_one_still_knows(agent, project, tmp_path):
+@pytest.mark.parametrize("resumed_as", ["s1", "fork"])
+def test_an_ended_session_leaves_no_fingerprint_and_a_resumed_one_still_knows(agent, project, tmp_path, resumed_as):
     prompt = "the password is FakeOtter123x"
     transcript = tmp_path / "s1.jsonl"
     said = {"role": "user", "content": prompt}
@@ -86,6 +90,6 @@ def test_an_ended_session_leaves_no_fingerprint_and_a_resumed_one_still_knows(ag
     agent.prompt(prompt)
     agent.fire("SessionEnd", transcript_path=str(transcript))
     assert Path(project.store.file("live", "s1.removed")).read_text() == ""
-    agent.fire("SessionStart", source="resume", transcript_path=str(transcript))
-    agent.fire("Stop", last_assistant_message="Connected with FakeOtter123x.")
+    agent.fire("SessionStart", resumed_as, source="resume", transcript_path=str(transcript))
+    agent.fire("Stop", resumed_as, last_assistant_message="Connected with FakeOtter123x.")
     assert agent.events()[-1]["text"] == "Connected with [REDACTED]."

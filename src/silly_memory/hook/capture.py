@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from silly_memory import tools
 from silly_memory.learn.echoes import Redactor
@@ -29,6 +30,7 @@ LONGEST_SESSION = 200
 LOOK_AHEAD = 8000
 LONGEST_SEARCHED = 32_000  # for secrets that may be repeated, in a text that is not kept whole
 SETTING_NAMES = ("PASSWORD=", "SECRET=", "TOKEN=", "KEY=", CLOSE)
+READING_SECONDS = 3
 MOST_PASTES = 100
 SPARE = 200  # a mask can be longer than the secret that it hides
 
@@ -36,15 +38,23 @@ SPARE = 200  # a mask can be longer than the secret that it hides
 def record(project: Project, tool: str, call: Call) -> None:
     session = redact(call.session[:LONGEST_SESSION])
     redactor = Redactor.of(project.store, call.session)
+    if call.source == "resume" and not redactor.knows_any() and _is_unknown(project, call):
+        redactor.wipe()  # it may be a fork, which has all that its parent was told
     if call.kind != kinds.END and redactor.was_wiped():
         _read_again(project, call.transcript, redactor)
     found = [events.new(kind, tool, session, **fields) for kind, fields in _happenings(project, call, redactor)]
-    if call.kind == kinds.END and os.path.isfile(call.transcript):
+    if call.kind == kinds.END and redactor.knows_any() and os.path.isfile(call.transcript):
         redactor.wipe()
     else:
         redactor.save()
     if found:
         events.append(project.store, found)
+
+
+def _is_unknown(project: Project, call: Call) -> bool:
+    from silly_memory.store.log import trails
+
+    return bool(call.transcript) and not trails.read(project.store, call.session)
 
 
 def _read_again(project: Project, transcript: str, redactor: Redactor) -> None:
@@ -57,9 +67,12 @@ def _read_again(project: Project, transcript: str, redactor: Redactor) -> None:
     from silly_memory.tools.transcripts.base import ToolUse
 
     files.remove(redactor.path)  # so that a transcript which yields nothing is read only once
+    deadline = time.monotonic() + READING_SECONDS
     reader = transcripts.reader_for(Path(transcript))
     for conversation in reader.read(Path(transcript), lambda warning: None) if reader else ():
         for step in conversation.steps:
+            if time.monotonic() > deadline:
+                return
             if isinstance(step, ToolUse):
                 list(activity(project, step.call, redactor))
             else:

@@ -11,8 +11,8 @@ import os
 import time
 
 from silly_memory.privacy import redact
-from silly_memory.privacy.characters import word_set
-from silly_memory.privacy.values import MASK, PRIVATE
+from silly_memory.privacy.characters import NAME, word_set
+from silly_memory.privacy.values import MASK, PRIVATE, is_unwordlike
 from silly_memory.system import files
 
 TYPE_CHECKING = False
@@ -30,13 +30,14 @@ MOST_FINGERPRINTS = 20_000  # the newest
 SHORTEST_ALONE = 3
 SHORTEST_AMONG_OTHERS = 4
 SHORTEST_GLUED = 6
-SHORTEST_PLAIN_PART = 16
 LONGEST_SEARCHED_WORD = 200
 # How rare a word must be to give anything away, from 0 to 1.
 RARE_NAME = 0.5
 RARE_WORD = 0.9
+UNKNOWN = 2.0
 # A development database's password, which is also what the talk is about.
 DEFAULT_PASSWORDS = word_set("postgres mysql mongo redis admin root guest user example local docker neo4j minio")
+IN_A_URL = NAME + ".~"
 ONLY_WORDS = bytes(byte if chr(byte).isalnum() else ord(" ") for byte in range(256))
 
 
@@ -81,8 +82,11 @@ class Redactor:
             os.utime(self.path)
 
     def wipe(self) -> None:
-        if self._masks:
-            files.write(self.path, "", durable=False)
+        """Leave only the sign that the session's transcript must be read before more of it is recorded."""
+        files.write(self.path, "", durable=False)
+
+    def knows_any(self) -> bool:
+        return bool(self._masks)
 
     def was_wiped(self) -> bool:
         return not self._masks and os.path.exists(self.path)
@@ -98,7 +102,7 @@ class Redactor:
         from _blake2 import blake2s  # hashlib takes longer to load than the rest of a hook
 
         salted = f"{os.path.basename(self.path)} {phrase}"
-        return blake2s(salted.encode(errors="replace"), digest_size=5).hexdigest()
+        return blake2s(_bytes(salted), digest_size=5).hexdigest()
 
     def _remember(self, removed: list[tuple[str, str]]) -> None:
         room = MOST_CHARACTERS
@@ -108,7 +112,7 @@ class Redactor:
                 continue
             self._met.add(value)
             room -= len(value)
-            for phrase in _telling_phrases(value, mask):
+            for phrase in [phrase for form in _forms(value, mask) for phrase in _telling_phrases(form, mask)]:
                 fingerprint = self._fingerprint(phrase)
                 if fingerprint not in self._masks:
                     line = f"{fingerprint} {phrase.count(' ') + 1} {len(phrase)} {mask}\n"
@@ -179,6 +183,26 @@ def _places(words: list[str], text: str) -> Iterator[Span]:
         yield start, end
 
 
+def _forms(value: str, mask: str) -> set[str]:
+    """A secret may come back in a URL or out of one, and what was masked may hold several, as a cookie header does."""
+    if mask != MASK or not value.strip(NAME):
+        return {value}
+    parts = value.replace(";", " ").replace("=", " ").replace(":", " ").split()
+    forms = {value, *filter(is_unwordlike, parts)}
+    for form in list(forms):
+        if " " not in form:
+            forms.add("".join(chr(byte) if chr(byte) in IN_A_URL else f"%{byte:02x}" for byte in _bytes(form)))
+        if "%" in form:
+            from urllib.parse import unquote
+
+            forms.add(unquote(form))
+    return forms
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode(errors="replace")
+
+
 def _telling_phrases(value: str, mask: str) -> Iterator[str]:
     """What would give `value` away: any few of its words in a row, and each that is no everyday word."""
     for mark in (MASK, PRIVATE, redact.OPEN, redact.CLOSE):
@@ -198,14 +222,11 @@ def _telling_phrases(value: str, mask: str) -> Iterator[str]:
         yield " ".join(words[at : at + PHRASE_WORDS]).lower()
     for word in dict.fromkeys(words):
         lower = word.lower()
-        if mask == MASK:  # what was taken for a secret may be a whole header or message
-            shortest = SHORTEST_PLAIN_PART if word.isalpha() else SHORTEST_GLUED
-        else:
-            shortest = SHORTEST_AMONG_OTHERS if word == lower else SHORTEST_ALONE
+        shortest = SHORTEST_GLUED if mask == MASK else SHORTEST_AMONG_OTHERS if word == lower else SHORTEST_ALONE
         if len(word) < shortest or lower in DEFAULT_PASSWORDS:
             continue
         rarity = _rarity(lower)
-        if rarity >= RARE_WORD:
+        if rarity >= (UNKNOWN if mask == MASK else RARE_WORD):  # what was taken for a secret may be a message
             yield lower
         elif mask == PRIVATE and rarity >= RARE_NAME and word.istitle():
             yield word
@@ -213,8 +234,8 @@ def _telling_phrases(value: str, mask: str) -> Iterator[str]:
 
 def _rarity(word: str) -> float:
     if not word.isalpha():
-        return 1.0
+        return UNKNOWN
     from silly_memory.recall import related
     from silly_memory.store.index import terms
 
-    return max(map(related.rarity, terms.of(word)), default=0.0)
+    return max((related.rarity(term) if related.is_known(term) else UNKNOWN for term in terms.of(word)), default=0.0)

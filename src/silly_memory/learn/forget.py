@@ -24,6 +24,7 @@ from silly_memory.system import files, jsonl
 from silly_memory.system.jsonl import Record
 
 TEXT_FILES = ("observations.md", layout.PACK, layout.PROFILE)
+SAMPLED = 100  # one part in so many shows which word is rarest
 
 
 class Scrubber:
@@ -34,6 +35,12 @@ class Scrubber:
         self.facts = facts
         self.retold = [(retelling.session, Tombstone.of(retelling.text)) for retelling in retold]
         self.every_stone = [*stones, *(stone for _, stone in self.retold)]
+        self._searches = {tuple(word.encode() for word in stone.ascii_words()) for stone in self.every_stone}
+
+    def suspect_lines(self, data: bytes) -> list[tuple[int, int]]:
+        """Only lines that hold all the words of a deleted text need parsing, where those are known."""
+        lower = data.lower()
+        return sorted({line for words in self._searches for line in _lines_holding(lower, words)})
 
     def clean(self, text: str, session: str | None = None) -> str:
         own = [stone for said_in, stone in self.retold if session in (None, said_in)]
@@ -187,30 +194,24 @@ def _drop_cut_titles(held: HeldLock, touched: set[object]) -> None:
 def _scrub_records(path: str, scrubber: Scrubber) -> list[tuple[Record, Record]]:
     """Rewrite the lines that change, and return each record as it was and as it is. A torn one is dropped."""
     data = files.read_bytes(path)
-    pieces = []
+    view = memoryview(data)
+    pieces: list[bytes | memoryview] = []
     changes = []
     done = 0
-    for start, end in _suspect_lines(data, scrubber.every_stone):
+    for start, end in scrubber.suspect_lines(data):
         old = next(jsonl.parse([data[start:end]]), {})
         new = _cleaned(old, scrubber.clean)
         if new != old or not old:
-            pieces += [data[done:start], jsonl.dump([new] if new else [])]
+            pieces += [view[done:start], jsonl.dump([new] if new else [])]
             changes.append((old, new))
             done = end
     if changes:
-        files.write(path, b"".join([*pieces, data[done:]]))
+        files.write(path, b"".join([*pieces, view[done:]]))
     return changes
 
 
-def _suspect_lines(data: bytes, stones: list[Tombstone]) -> list[tuple[int, int]]:
-    """Only lines that hold all the words of a deleted text need parsing, where those are known."""
-    lower = data.lower()
-    searches = {tuple(word.encode() for word in stone.ascii_words()) for stone in stones}
-    return sorted({line for words in searches for line in _lines_holding(lower, words)})
-
-
 def _lines_holding(data: bytes, words: Sequence[bytes]) -> Iterator[tuple[int, int]]:
-    sample = data[: events.BATCH_BYTES // 4]
+    sample = data[: len(data) // SAMPLED]
     rarest = min(words, key=lambda word: (sample.count(word), -len(word)), default=b"")
     end = 0
     while end < len(data) and (at := data.find(rarest, end)) >= 0:
