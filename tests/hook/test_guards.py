@@ -56,7 +56,7 @@ def attempt(agent):
         ("git push * main", "git push -u origin main"),
         ("rm -rf", "find . -name a -exec rm -f -r {} +"),
         ("pytest", "uv run --with a python3.12 -m pytest -q"),
-        ("prisma migrate", "npx -y prisma migrate dev"),
+        ("prisma migrate", "npx -y prisma@latest migrate dev"),
         ("npm run build", "npm build"),
         ("npm test", "npm run test"),
         ("scripts/deploy.sh", "bash ./scripts/deploy.sh"),

@@ -67,7 +67,7 @@ def for_files(project: Project, call: Call) -> str:
     entries = guard_list.read(project.home, guard_list.FILES)
     if not entries:
         return ""
-    cwd = native.usual_form(call.cwd or call.folder)
+    cwd = _cwd(call)
     named = [*call.edited, *call.read, *mentions.paths(call.command[:LONGEST_SEARCH_FOR_FILES])]
     touched = [_relative(project, cwd, path) for path in named]
     told = _told(project.home, call)
@@ -187,17 +187,21 @@ def _works_in(project: Project, call: Call, folder: str) -> bool:
     """Whether the command runs in the folder, moves there or names something in it."""
     from silly_memory.system.command_lines import simple_commands
 
-    cwd = native.usual_form(call.cwd or call.folder)
+    cwd = _cwd(call)
     for name, *arguments in simple_commands(call.command[:LONGEST_COMMAND]):
         if name in ("cd", "pushd") and arguments:
-            cwd = os.path.join(cwd, arguments[-1])
+            cwd = os.path.normpath(os.path.join(cwd, os.path.expanduser(arguments[-1])))
         elif any(_lies_in(_relative(project, cwd, word.rpartition("=")[2]), folder) for word in [name, *arguments]):
             return True
     return False
 
 
+def _cwd(call: Call) -> str:
+    return paths.resolved(native.usual_form(call.cwd or call.folder))
+
+
 def _relative(project: Project, cwd: str, path: str) -> str:
-    whole = os.path.join(paths.resolved(cwd), native.usual_form(path))
+    whole = os.path.join(cwd, native.usual_form(path))
     return native.within(os.path.normpath(whole), project.root)
 
 

@@ -16,7 +16,7 @@ SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "fish", "pwsh", "powershell", "cmd
 # Programs that run the command which follows their own options, and those that do so after one of the `RUN_WORDS`.
 WRAPPERS = (
     "sudo", "doas", "env", "time", "timeout", "nohup", "nice", "exec", "command", "xargs", "stdbuf", "setsid", "watch",
-    "npx", "bunx", "uvx", "pnpm", "yarn", "python", "node", "source", ".", *SHELLS,
+    "npx", "bunx", "uvx", "pnpm", "yarn", "python", "node", "source", ".", "cross-env", "dotenv", "rtk", *SHELLS,
 )  # fmt: skip
 RUNNERS = ("uv", "poetry", "pipenv", "pdm", "pipx", "hatch", "conda", "bundle", "npm", "pnpm", "yarn", "bun", "mise")
 RUN_WORDS = ("run", "exec", "dlx", "x")
@@ -38,8 +38,9 @@ def simple_commands(line: str) -> list[list[str]]:
 
 
 def program(word: str) -> str:
-    """`git` for `/usr/bin/git` and `Git.exe`, and `python` for `python3.12`."""
+    """`git` for `/usr/bin/git` and `Git.exe`, `python` for `python3.12`, and `vite` for `vite@5`."""
     name = word.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe").removesuffix(".cmd")
+    name = name.partition("@")[0]
     return "python" if name.rstrip("0123456789.") == "python" else name
 
 
@@ -90,7 +91,7 @@ def _script(name: str, arguments: list[str]) -> str:
     for place, word in enumerate(arguments):
         if word.lower() in ("/c", "-command"):
             return " ".join(arguments[place + 1 :])
-        if word.startswith("-") and word[1:].isalpha() and word.endswith("c"):
+        if word.startswith("-") and word[1:].isalpha() and word.islower() and "c" in word:
             return "".join(arguments[place + 1 : place + 2])
     return ""
 
