@@ -9,6 +9,7 @@ from silly_memory.recall.expand import expand
 from silly_memory.recall.find import find
 from silly_memory.recall.hits import FIRST_PASSAGES
 from silly_memory.store.index.search import Filter
+from silly_memory.store.log import events
 from tests.recall.support import converse, remember, texts
 
 PADDING = "Nothing of note happened in this part. " * 40
@@ -181,3 +182,41 @@ def test_the_later_word_does_not_win_if_it_lacks_what_was_asked(project):
     converse(project, said.format("search"), session="b", at=1.5e9)
     converse(project, *(f"billing {n}" for n in range(8)), session="c", at=1e9)
     assert "billing" in texts(project, "nightly export compressed parquet cold storage billing")[0]
+
+
+def test_error_text_and_commands_are_found_after_what_was_said_about_them(project):
+    failed = events.new("command", "codex", "s1", command="npx tsc", output="a.ts(3,1): error TS2345: bad argument")
+    events.keep(project.store, [failed, events.new("command", "codex", "s1", command="kubectl rollout undo web")])
+    assert texts(project, "TS2345") == ["$ npx tsc\n→ a.ts(3,1): error TS2345: bad argument"]
+    assert texts(project, "kubectl rollout") == texts(project, "rollout undo", mode="exact") != []
+    assert texts(project, "web server certificates") == []
+    converse(project, "TS2345 came from the old typings")
+    assert texts(project, "TS2345")[0] == "TS2345 came from the old typings"
+    assert expand(project, failed["id"])["text"].startswith("$ npx tsc")
+
+
+def test_the_order_does_not_depend_on_the_limit(project):
+    rng = random.Random(5)
+    words = ["lock", "queue", "retry", "socket", *(f"word{number}" for number in range(60))]
+    for session in range(80):
+        converse(project, *(" ".join(rng.choices(words, k=rng.randint(3, 30))) for _ in range(8)), session=str(session))
+    remember(project.store, *{" ".join(rng.choices(words, k=8)) for _ in range(150)})
+    for query in ("lock queue", "retry socket lock", " ".join(words[:30])):
+        most = texts(project, query, limit=1000)
+        assert len(most) > 300
+        for limit in (1, 10, 45, 100, 300):
+            assert texts(project, query, limit=limit) == most[:limit]
+
+
+def test_a_whole_report_finds_its_subject_and_not_its_boilerplate_nor_its_dates(project):
+    form = "Steps to reproduce: run the failing test on the main branch. Please fix it and keep the existing behaviour."
+    converse(project, f"The login page is slow. {form}", "Fixed; the failing test passes.", session="form")
+    converse(
+        project,
+        "why are invoices rounded twice?",
+        "round_invoice applied the VAT to rounded cents.",
+        session="vat",
+        at=1e9,
+    )
+    report = f"Since last week invoices are a cent off, as if round_invoice rounded the VAT twice. {form}"
+    assert find(project, report)[0]["session"] == "vat"

@@ -101,7 +101,8 @@ def test_the_named_time_leads_and_the_rest_follow(three_deploys):
 
 def test_a_time_alone_lists_what_was_said_then(three_deploys):
     remember(three_deploys.store, "Locks time out", created=WEDNESDAY - 6 * DAY)
-    assert texts(three_deploys, "what did we work on last week?") == ["Locks time out", "the deploy failed on a lock"]
+    assert texts(three_deploys, "what did we work on last week?") == ["the deploy failed on a lock", "Locks time out"]
+    assert texts(three_deploys, "what did we decide last week?")[0] == "Locks time out"
 
 
 def test_until_bounds_facts_and_turns(three_deploys):
@@ -127,6 +128,6 @@ def test_the_timeline_of_a_busy_week_shows_each_session(project, on_a_wednesday)
 def test_a_weekday_or_date_can_be_the_subject(project):
     remember(project.store, "Never deploy on Fridays", "The licence ends on 2025-06-30")
     remember(project.store, "Deploy with make")
-    converse(project, "hello there", at=time.mktime((2025, 6, 30, 12, 0, 0, 0, 0, -1)))
+    converse(project, "sort the imports", at=time.mktime((2025, 6, 30, 12, 0, 0, 0, 0, -1)))
     assert texts(project, "can we deploy on Friday?")[0] == "Never deploy on Fridays"
-    assert texts(project, "2025-06-30") == ["The licence ends on 2025-06-30", "hello there"]
+    assert texts(project, "2025-06-30") == ["The licence ends on 2025-06-30", "sort the imports"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from silly_memory import tools
 from silly_memory.recall.find import find
 from silly_memory.recall.use import note_use
 from silly_memory.store.index.search import Filter
@@ -10,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from silly_memory.recall.recap import SessionRecord
     from silly_memory.records import Hit
     from silly_memory.store.project import Project
     from silly_memory.system.jsonl import Record
@@ -38,7 +40,7 @@ def recall(
         since=since or 0.0,
         until=until or 0.0,
     )
-    return find(
+    found = find(
         project,
         query,
         within=within,
@@ -50,6 +52,29 @@ def recall(
         notice=notice,
         on_use=lambda hit: note_use(project, hit["id"]),
     )
+    for hit in found:
+        if resume := tools.resume_command(hit.get("tool", ""), hit.get("session", "")):
+            hit["resume"] = resume
+    return found
+
+
+def recap(
+    project: Project,
+    when: str = "",
+    notice: Callable[[str], None] = lambda message: None,
+    *,
+    since: float = 0.0,
+    until: float = 0.0,
+    everywhere: bool = False,
+    limit: int | None = None,
+) -> list[SessionRecord]:
+    """The sessions of a period, oldest first. With no period, the latest few."""
+    from silly_memory.recall import recap
+
+    found = recap.of_period(project, when, Filter(since=since, until=until), everywhere, limit, notice)
+    for session in found:
+        session["resume"] = tools.resume_command(session["tool"], session["session"])
+    return found
 
 
 def get(project: Project, hit_id: str, each_side: int = 2) -> Record:
@@ -59,6 +84,8 @@ def get(project: Project, hit_id: str, each_side: int = 2) -> Record:
     found = expand(project, hit_id, each_side)
     if found["type"] == "fact":
         note_use(project, found["id"])
+    elif resume := tools.resume_command(found["tool"], found["session"]):
+        found["resume"] = resume
     return found
 
 

@@ -1,4 +1,4 @@
-"""recall, get and bench."""
+"""recall, recap, get and bench."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ def run_recall(args: argparse.Namespace) -> None:
         explain=args.explain,
     )
     marked = query if _may_highlight() else ""
-    answers = [hit_text.answer(hit, highlight=marked) for hit in hits]
+    answers = [hit_text.answer(hit, highlight=marked) for hit in hit_text.with_one_resume_each(hits)]
     shared.report(args, hits, "\n".join(answers))
 
 
@@ -63,6 +63,22 @@ def _may_highlight() -> bool:
     if os.environ.get("NO_COLOR"):
         return False
     return sys.stdout.isatty() and native.terminal_has_styles()
+
+
+def recap_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("when", nargs="*", help=f"{WHEN_HELP}; without one, the latest sessions")
+    shared.report_options(parser)
+    parser.add_argument("--all", action="store_true", help="of every project")
+    parser.add_argument("--since", default="", metavar="WHEN", help="only from then on")
+    parser.add_argument("--until", default="", metavar="WHEN", help="only up to and including then")
+    parser.add_argument("--limit", type=shared.positive, metavar="N", help="sessions (default: 50, or 10 with no time)")
+
+
+def run_recap(args: argparse.Namespace) -> None:
+    since, until = period.bounds(args.since, args.until)
+    project, when = shared.project(args), " ".join(args.when)
+    found = searching.recap(project, when, shared.note, since=since, until=until, everywhere=args.all, limit=args.limit)
+    shared.report(args, found, hit_text.session_lines(found))
 
 
 def get_options(parser: argparse.ArgumentParser) -> None:

@@ -37,7 +37,7 @@ def for_prompt(project: Project, tool: Tool, call: Call, prompt: str, room: int 
         return NOTHING
     from silly_memory.recall import returning
 
-    rarities = returning.rarities_in(prompt)
+    rarities = returning.subject_of(prompt)
     try:
         if sum(rarities.values()) < returning.LEAST_EVIDENCE or not history.database.is_built():
             return NOTHING

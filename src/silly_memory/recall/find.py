@@ -5,7 +5,7 @@ from __future__ import annotations
 from silly_memory.recall import hits, rank, repeats
 from silly_memory.recall.query import Query
 from silly_memory.recall.ranked import Ranked
-from silly_memory.recall.request import WITHIN, RecallRequest, one_of
+from silly_memory.recall.request import MOST_HITS, WITHIN, RecallRequest, one_of
 from silly_memory.recall.scope import SearchScope
 from silly_memory.store.fact import Fact
 from silly_memory.store.index import terms
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
     from silly_memory.records import Hit
     from silly_memory.store.index.search import Filter
-    from silly_memory.store.index.turn_index import Turn, TurnIndex
     from silly_memory.store.project import Project
 
 NOTHING = "No matches: nothing stored is about this."
@@ -40,8 +39,12 @@ def find(
     """`on_use` is given the fact that answered, if one did."""
     request = RecallRequest(query, limit, mode, only, notice)
     scope = SearchScope(project, one_of("within", within, WITHIN), everywhere)
-    weighted = Query(request.terms, scope.searches())
-    best_first = scope.without_outdated(_best_first(scope, weighted, request))
+    if request.asks_only_when:
+        from silly_memory.recall import recap
+
+        return recap.as_hits(scope, request, limit)
+    weighted = Query(request.terms, scope.searches(), emphasis=request.emphasis)
+    best_first = scope.without_outdated(_as_far_as_wanted(scope, weighted, request))
     with_projects = ((ranked, scope.project_of(ranked)) for ranked in best_first)
     listed = repeats.distinct(with_projects, weighted.terms, limit)
     if not any(ranked.is_close for ranked in listed):
@@ -64,17 +67,26 @@ def _as_hits(listed: list[Ranked], scope: SearchScope, query: Query, request: Re
         if ranked.question and ranked.question.id in ids:
             ranked.question = None
         hit = hits.of_ranked(ranked, place, query, request)
+        if not isinstance(ranked.source, Fact) and ranked.source.is_commit:
+            hit["files"] = scope.history(ranked.store).files(ranked.source.session)
         if project := scope.project_of(ranked):
             hit["project"] = project
         found.append(hit)
     return found
 
 
+def _as_far_as_wanted(scope: SearchScope, query: Query, request: RecallRequest) -> Iterator[Ranked]:
+    """A deeper search only adds to the end of the usual one."""
+    usual = _best_first(scope, query, request)
+    yield from usual
+    if len(usual) >= repeats.COMPARED:  # fewer show that no index had more
+        listed = {(ranked.store, ranked.source.id) for ranked in usual}
+        request.limit, request.notice = MOST_HITS, lambda message: None
+        deeper = _best_first(scope, query, request)
+        yield from (ranked for ranked in deeper if (ranked.store, ranked.source.id) not in listed)
+
+
 def _best_first(scope: SearchScope, query: Query, request: RecallRequest) -> list[Ranked]:
-    if request.asks_only_when:
-        if request.period and request.period.names():
-            return _literal(scope, request) + _latest(scope, request)
-        return _latest(scope, request) + _literal(scope, request)
     if request.is_literal:
         literal = _literal(scope, request)
         if literal or request.mode == "exact":
@@ -84,49 +96,24 @@ def _best_first(scope: SearchScope, query: Query, request: RecallRequest) -> lis
         from silly_memory.recall import history
 
         for index in scope.histories:
-            found += history.turns(index, query, request)
+            found += history.turns(index, query, request) + history.commands(index, query, request)
     for ranked in found:
         ranked.weigh("other_time", request.timeliness(ranked.at, ranked.source.text))
     return _by_score(found)
 
 
 def _literal(scope: SearchScope, request: RecallRequest) -> list[Ranked]:
-    found: list[Ranked] = []
-    for bank in scope.banks:
-        facts = bank.containing(request.text, request.limit, request.only)
-        found += _fully_relevant_facts(facts)
-    for index in scope.histories:
-        turns = index.containing(request.text, request.limit, request.only)
-        found += _fully_relevant_turns(turns, index)
-    return _equally_relevant(found, "phrase")
-
-
-def _latest(scope: SearchScope, request: RecallRequest) -> list[Ranked]:
-    found: list[Ranked] = []
-    for bank in scope.banks:
-        facts = bank.latest(request.limit, request.in_period())
-        found += _fully_relevant_facts(facts)
-    for index in scope.histories:
-        turns = index.latest(2 * request.limit, request.in_period())
-        found += _fully_relevant_turns(turns, index)
-    return _equally_relevant(found, "in_period")
-
-
-def _fully_relevant_facts(facts: list[Fact]) -> Iterator[Ranked]:
-    for fact in facts:
-        ranked = Ranked(fact, fact.store, terms.of(fact.text), relevance=1.0)
-        yield rank.weighed(ranked, fact)
-
-
-def _fully_relevant_turns(turns: list[Turn], index: TurnIndex) -> Iterator[Ranked]:
-    for turn in turns:
-        yield Ranked(turn, index.store.id, turn.terms.split(), relevance=1.0)
-
-
-def _equally_relevant(found: list[Ranked], reason: str) -> list[Ranked]:
     """Facts by their standing, and then turns, newest first."""
+    most = request.limit + rank.SPARE
+    found = []
+    for bank in scope.banks:
+        for fact in bank.containing(request.text, most, request.only):
+            found.append(rank.weighed(Ranked(fact, fact.store, terms.of(fact.text), relevance=1.0), fact))
+    for index in scope.histories:
+        for turn in index.containing(request.text, most, request.only):
+            found.append(Ranked(turn, index.store.id, turn.said(), relevance=1.0))
     for ranked in found:
-        ranked.why[reason] = True
+        ranked.why["phrase"] = True
     return _by_score(found)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from silly_memory.recall.returning import rarity
+from silly_memory.recall.subject import rarity
 from silly_memory.store import sentences
 from silly_memory.store.index import terms
 from silly_memory.store.log import code_blocks, requests

@@ -5,7 +5,7 @@ from __future__ import annotations
 from silly_memory.recall.query import saturated
 from silly_memory.recall.ranked import Ranked, relevance_of
 from silly_memory.store.index import terms
-from silly_memory.store.index.turn_index import ROLES
+from silly_memory.store.index.turn_index import OUTPUT, ROLES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from silly_memory.recall.request import RecallRequest
     from silly_memory.store.index.turn_index import Turn, TurnIndex
 
-CANDIDATES = 150  # beyond the limit
-SEEDS = 40  # beyond the limit; only these have their neighbours read
+CANDIDATES = 140  # beyond the request's limit
+SEEDS = 30  # beyond that limit; only these have their neighbours read
 REACH = 2
 FROM_QUESTION = 0.9
 FROM_NEIGHBOUR = 0.3
@@ -28,9 +28,13 @@ OPENING = 25  # terms
 OPENING_BONUS = 2  # a reply gives its point first, so a term in its opening counts as this many more
 USUAL_TURN = 60  # terms
 LENGTH_EFFECT = 0.3  # BM25's b
+LENGTH_EFFECT_IF_LONG = 0.7  # a long turn holds more of a long query by chance
+LEAD = 1.05
 FULL_REPLY = 10  # terms; a shorter reply to a statement mostly acknowledges it
 LEAST_COVERAGE = 0.1
-DATE_TERMS = 3  # the index ends each turn's terms with its day, month and year
+LEAST_OF_COMMAND = 0.6  # coverage
+FAILURE = 0.8  # what was said about an error comes before its text
+MERE_COMMAND = 0.6
 QUESTION_WORDS = ("what ", "why ", "how ", "where ", "which ", "who ")
 BARE_REPLY = frozenset(("done", "fix", "get", "note", "ok", "okay", "sure", "thank", "understood", "all", "set"))
 
@@ -47,10 +51,6 @@ class Candidate:
         self.question: Turn | None = None
         self.is_answered = False
 
-    def said(self) -> list[str]:
-        """The terms of its text alone."""
-        return self.held[:-DATE_TERMS]
-
     def borrow(self, other: Candidate, share: float) -> None:
         self.in_context = [max(own, share * theirs) for own, theirs in zip(self.in_context, other.own)]
 
@@ -63,7 +63,7 @@ class Candidate:
         if self.turn.speaker not in ROLES:
             return "?" in before.turn.text
         is_reply = (before.turn.speaker, self.turn.speaker) == ROLES
-        return is_reply and not BARE_REPLY.issuperset(self.said())
+        return is_reply and not BARE_REPLY.issuperset(self.turn.said())
 
 
 def turns(index: TurnIndex, query: Query, request: RecallRequest) -> list[Ranked]:
@@ -82,7 +82,37 @@ def turns(index: TurnIndex, query: Query, request: RecallRequest) -> list[Ranked
         if is_wanted and _is_relevant(candidate, query):
             session_strengths = sessions[candidate.turn.session]
             ranked.append(_ranked(candidate, index.store.id, session_strengths, query))
+    if query.is_long and ranked:
+        _lead_with_its_sessions(ranked, index, request.text)
     return ranked
+
+
+def _lead_with_its_sessions(found: list[Ranked], index: TurnIndex, report: str) -> None:
+    """A report's words are spread over a session. The one that a brief would tell leads, after any that amended it."""
+    from silly_memory.recall import returning
+
+    matches = returning.Matches(index, returning.subject_of(report))
+    for match in sorted(matches.plain(own_session="", bar=returning.NEAR), key=lambda match: match.at):
+        own = [ranked for ranked in found if ranked.source.session == match.session]
+        best = max(own, key=lambda ranked: ranked.score, default=None)
+        top = max(ranked.score for ranked in found)
+        if best and 0 < best.score < top:
+            best.weigh("returns_to", LEAD * top / best.score)
+
+
+def commands(index: TurnIndex, query: Query, request: RecallRequest) -> list[Ranked]:
+    """Only those that hold most of the query: there are many, and they share words with everything."""
+    found = []
+    for command in index.matching_commands(query.terms, request.limit + SEEDS, request.only):
+        said = command.said()
+        coverage = query.coverage(query.matches(said))
+        if coverage >= LEAST_OF_COMMAND:
+            ranked = Ranked(command, index.store.id, said, relevance_of(coverage))
+            ranked.why = {"coverage": coverage}
+            ranked.weigh("long_query", query.length_bonus())
+            ranked.weigh("command", FAILURE if OUTPUT in command.text else MERE_COMMAND)
+            found.append(ranked)
+    return found
 
 
 def _matching(index: TurnIndex, query: Query, request: RecallRequest) -> dict[int, Candidate]:
@@ -105,7 +135,9 @@ def _strengths(held: list[str], query: Query) -> list[float]:
         count = held.count(word)
         if word in held[:OPENING]:
             count += OPENING_BONUS
-        strengths.append(worth * saturated(count, length, LENGTH_EFFECT) / usual)
+        strengths.append(
+            worth * saturated(count, length, LENGTH_EFFECT_IF_LONG if query.is_long else LENGTH_EFFECT) / usual
+        )
     return strengths
 
 
@@ -123,7 +155,7 @@ def _share_with_neighbours(seed: Candidate, index: TurnIndex, query: Query, foun
         if before.coverage >= LEAST_COVERAGE and after.answers(before):
             after.borrow(before, FROM_QUESTION)
             after.question = before.turn
-            before.is_answered = before.asks() or len(after.held) >= FULL_REPLY + DATE_TERMS
+            before.is_answered = before.asks() or len(after.turn.said()) >= FULL_REPLY
 
 
 def _by_session(found: Iterable[Candidate]) -> dict[str, list[float]]:
@@ -146,14 +178,18 @@ def _ranked(candidate: Candidate, store: str, session_strengths: list[float], qu
     nearby = query.coverage(candidate.in_context)
     session = query.coverage(session_strengths)
     coverage = (1 - SESSION_SHARE) * nearby + SESSION_SHARE * session
-    ranked = Ranked(candidate.turn, store, candidate.said(), relevance_of(coverage))
+    ranked = Ranked(candidate.turn, store, candidate.turn.said(), relevance_of(coverage))
     ranked.question = candidate.question
     ranked.leans_on_question = candidate.coverage < LEAST_COVERAGE
     ranked.why = {"coverage": candidate.coverage, "with_neighbours": nearby, "session": session}
     ranked.weigh("long_query", query.length_bonus())
     if candidate.turn.speaker == "user" and (candidate.is_answered or candidate.asks()):
         ranked.weigh("only_asks", ONLY_ASKS)
-    if candidate.turn.speaker not in ROLES and _is_named(candidate.turn.speaker, query):
+    if (
+        candidate.turn.speaker not in ROLES
+        and not candidate.turn.is_commit
+        and _is_named(candidate.turn.speaker, query)
+    ):
         ranked.weigh("speaker_named", NAMED_SPEAKER)
     return ranked
 

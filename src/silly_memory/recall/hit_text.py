@@ -19,6 +19,9 @@ SHORTEST_ANSWER = 100  # in characters
 USUAL_HITS = 10  # a longer list takes no room from these
 AGE_UNITS = ((365, "y"), (30, "mo"), (1, "d"))
 SCOPE_LABELS = {"global": "global", "team": "from the repository"}
+SHORT_HASH = 10
+SHOWN_FILES = 3
+LONGEST_PATH = 50
 MARKS = {"before": "before", "folder": "in", "until": "until"}
 WORD = r"[^\s\"'`(),;:!?]*[^\s\"'`(),;:!?.]"
 BOLD = "\x1b[1m"
@@ -45,8 +48,15 @@ def answer(hit: Mapping[str, Any], highlight: str = "", longest: int = 2 * LONGE
     return line
 
 
+def with_one_resume_each(hits: Sequence[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
+    """Only the first hit of a session names the command that resumes it."""
+    commands = [hit.get("resume") for hit in hits]
+    return [hit if commands.index(hit.get("resume")) == at else {**hit, "resume": ""} for at, hit in enumerate(hits)]
+
+
 def fitted(hits: Sequence[Mapping[str, Any]], room: int) -> list[str]:
     """Answers for about `room` characters. The first are whole, and later ones are cut short to make up for it."""
+    hits = with_one_resume_each(hits)
     lines: list[str] = []
     least = [len(answer(hit, longest=SHORTEST_ANSWER)) + len("\n") for hit in hits]
     for place, hit in enumerate(hits):
@@ -66,9 +76,29 @@ def expanded(found: dict[str, Any]) -> str:
         for turn in found["turns"]:
             mark = ">" if turn["id"] == found["id"] else " "
             turns.append(f"{mark} [{turn['id']}] ({_labels(turn)})\n{turn['text']}")
+        if "resume" in found:
+            turns.append(f"To resume the session: {found['resume']}")
         return printable("\n\n".join(turns))
     heading = f"[{found['id']}] {found['text']}{found['tail']} ({_labels(found)})"
     return printable(f"{heading}\n\n{found['detail']}".rstrip())
+
+
+def session_lines(sessions: Sequence[Mapping[str, Any]]) -> str:
+    """What `recap` found, in two lines each."""
+    lines = []
+    for session in sessions:
+        outcome = f"→ {session['ended']}" if session["ended"] else "→ no reply"
+        about = [
+            session["tool"] + (", scripted" if session["scripted"] else ""),
+            session["branch"] and f"on {session['branch']}",
+            _some_files(session["files"]),
+            session.get("project"),
+            session["resume"] and f"resume: {session['resume']}",
+        ]
+        lines.append(one_line(f"{session['started']} [{session['id']}] {session['asked']}"))
+        details = "; ".join(filter(None, about))
+        lines.append("    " + one_line(f"{outcome} ({details})" if details else outcome, 2 * LONGEST_LINE))
+    return "\n".join(lines)
 
 
 def printable(text: str) -> str:
@@ -121,6 +151,14 @@ def ending(text: str, longest: int) -> str:
 
 def _labels(hit: Mapping[str, Any]) -> str:
     labels = [hit.get("speaker") or hit.get("kind"), _age(hit.get("date"))]
+    if hit.get("tool") == "git":
+        labels[0] = f"commit {hit['session'][:SHORT_HASH]}"
+    if hit.get("branch"):
+        labels.append(f"on {hit['branch']}")
+    if hit.get("files"):
+        labels.append(_some_files(hit["files"]))
+    if hit.get("resume"):
+        labels.append(f"resume: {hit['resume']}")
     if hit.get("project"):
         labels.append(hit["project"])
     elif hit.get("scope") in SCOPE_LABELS:
@@ -133,6 +171,11 @@ def _labels(hit: Mapping[str, Any]) -> str:
     if hit.get("stale"):
         labels.append("stale")
     return one_line(", ".join(label for label in labels if label))
+
+
+def _some_files(paths: Sequence[str]) -> str:
+    shown = " ".join(ending(path, LONGEST_PATH) for path in paths[:SHOWN_FILES])
+    return f"{shown} +{len(paths) - SHOWN_FILES}" if len(paths) > SHOWN_FILES else shown
 
 
 def _age(date: str | None) -> str:

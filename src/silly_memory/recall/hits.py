@@ -22,7 +22,7 @@ LONGEST_QUESTION = 160
 
 
 def of_fact(fact: Fact) -> Hit:
-    return {
+    hit: Hit = {
         "id": fact.id,
         "type": "fact",
         "text": fact.text,
@@ -33,6 +33,9 @@ def of_fact(fact: Fact) -> Hit:
         "status": fact.status,
         "stale": bool(fact.stale),
     }
+    if fact.is_rule or fact.tail:
+        hit.update({"rule": fact.is_rule, "before": fact.before, "folder": fact.folder, "until": fact.until})
+    return hit
 
 
 def of_turn(turn: Turn) -> Hit:

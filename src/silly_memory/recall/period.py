@@ -105,15 +105,15 @@ def parse(text: str) -> Period | None:
 
 def bounds(since: str, until: str) -> tuple[float, float]:
     """As Unix times, or 0 for none. Both include the whole period that they name; an age is a moment."""
-    start = _required(since).start if since.strip() else 0.0
+    start = required(since).start if since.strip() else 0.0
     if not until.strip():
         return start, 0.0
     if age := _age(until.strip().lower()):
         return start, age.start
-    return start, _required(until).end
+    return start, required(until).end
 
 
-def _required(text: str) -> Period:
+def required(text: str) -> Period:
     period = parse(text)
     if not period:
         raise UsageError(f"{text!r} is not a date like 2026-03-04, an age like 7d, or words like 'last week'")

@@ -9,11 +9,14 @@ from silly_memory.store.index import forms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Iterable, Mapping, Sequence
 
     from silly_memory.store.index.search import Search
 
 MOST_TERMS = 48
+MOST_LOOKED_UP = 400
+MOST_OF_LONG = 32
+EMPHASIS = 1.5
 USUAL_TERMS = 5
 SATURATION = 1.2  # BM25's usual k1
 LENGTH_EFFECT = 0.75  # and its usual b
@@ -21,26 +24,39 @@ OTHER_FORM = 0.8  # the worth of `Rechnungen` for `Rechnung`
 
 
 class Query:
-    def __init__(self, terms: Iterable[str], searches: Sequence[Search], with_forms: bool = True) -> None:
-        self.terms = list(dict.fromkeys(terms))[:MOST_TERMS]
+    """`emphasis` scales the weights of a long query's terms: a project's history seldom shows which are boilerplate."""
+
+    def __init__(
+        self,
+        terms: Iterable[str],
+        searches: Sequence[Search],
+        with_forms: bool = True,
+        emphasis: Mapping[str, float] | None = None,
+    ) -> None:
+        self.terms = list(dict.fromkeys(terms))[: MOST_LOOKED_UP if emphasis else MOST_TERMS]
         self.size = sum(search.size() for search in searches)
         counts = _counts(self.terms, searches)
+        self.is_long = bool(emphasis)
+        if self.is_long:  # words that nothing holds must not crowd out the rest
+            self.terms = sorted(self.terms, key=lambda term: not counts[term])[:MOST_OF_LONG]
+            counts = {term: counts[term] for term in self.terms}
         other_forms = _forms(counts, searches if with_forms else [])
         self.worths = [{**dict.fromkeys(others, OTHER_FORM), term: 1.0} for term, others in other_forms]
         counts.update(_counts(self.stand_ins(), searches))
         self.rows: list[int] = []  # for each term, how many texts hold it in any form
         rarities = []
-        for worths in self.worths:
+        for term, worths in zip(self.terms, self.worths):
             holding = sum(counts[form] for form in worths)
             rows = min(self.size, holding)
             self.rows.append(rows)
-            rarities.append(math.log((self.size + 1) / (rows + 0.5)))
+            rarities.append(math.log((self.size + 1) / (rows + 0.5)) * (emphasis[term] ** EMPHASIS if emphasis else 1))
         total_rarity = sum(rarities)
         self.weights = [rarity / total_rarity for rarity in rarities]
 
     def widen(self) -> None:
-        """Let related words stand in for the query's own."""
-        self.worths = [{**related(term), **worths} for term, worths in zip(self.terms, self.worths)]
+        """Let related words stand in for the query's own. A long one says enough in its own words."""
+        if not self.is_long:
+            self.worths = [{**related(term), **worths} for term, worths in zip(self.terms, self.worths)]
 
     def stand_ins(self) -> list[str]:
         """The terms' other forms, and related words once the query is widened."""

@@ -15,8 +15,7 @@ SAME = 0.8
 ALIKE = 0.5
 
 COMPARABLE = 0.8  # of the better one's score
-COMPARED = 50  # hits; past these only identical texts are one, which bounds the cost
-SPARE = 10  # a repeat that ranks just below the last hit may still be the later word
+COMPARED = 40  # candidates; past these only identical texts are one, and none moves up
 SLACK = 40  # characters around a fact's text, such as "remember that", that add nothing to it
 
 
@@ -39,21 +38,25 @@ class Listed:
 def distinct(best_first: Iterable[tuple[Ranked, str]], query_terms: list[str], limit: int) -> list[Ranked]:
     """Each hit comes with its project, if that is shown. What is in two projects is two things."""
     listed: list[Listed] = []
-    for ranked, project in best_first:
-        if len(listed) == limit + SPARE:
+    seen = set()
+    for place, (ranked, project) in enumerate(best_first, start=1):
+        new = Listed(ranked, project, query_terms)
+        if place <= COMPARED:
+            _add(new, listed)
+        elif (project, new.key) not in seen:
+            listed.append(new)
+        seen.add((project, new.key))
+        if place >= COMPARED and len(listed) >= limit:
             break
-        _add(Listed(ranked, project, query_terms), listed)
     return [entry.ranked for entry in listed[:limit]]
 
 
 def _add(new: Listed, listed: list[Listed]) -> None:
     for at, old in enumerate(listed):
-        if old.project != new.project:
-            continue
-        if old.key == new.key or (at < COMPARED and _is_repeat(old, new)):
+        if old.project == new.project and (old.key == new.key or _is_repeat(old, new)):
             listed[at] = _winner(old, new)
             return
-    for at, old in enumerate(listed[:COMPARED]):
+    for at, old in enumerate(listed):
         if old.project == new.project and _updates(new, old):
             listed.insert(at, new)
             return

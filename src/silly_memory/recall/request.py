@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from silly_memory.errors import UsageError
-from silly_memory.recall import period
+from silly_memory.recall import period, subject
 from silly_memory.store.index import terms
 from silly_memory.store.index.search import Filter
 
@@ -17,6 +17,9 @@ WITHIN = ("all", "facts", "history")
 MODES = ("hybrid", "keyword", "semantic", "exact")
 LONGEST_QUERY = 2000
 MOST_HITS = 1000
+USUAL_LIMIT = 20
+LONG = 16  # terms; a query with more is a whole report or error, not a question
+FEWEST_WORDS = 3  # of a question without terms, such as "what did I do"
 # Terms that name no subject, as in "what did we work on yesterday?"
 ANY_ACTIVITY = (
     "all",
@@ -44,7 +47,10 @@ def one_of(name: str, value: str, choices: tuple[str, ...]) -> str:
 
 
 class RecallRequest:
-    """`text` is the query as typed. `subject` and `terms` leave out a time such as "last week"."""
+    """`text` is the query as typed. `subject` and `terms` leave out a time such as "last week".
+
+    `limit` is what each index is asked for. It is the same for any number of hits, or their order would depend on that.
+    """
 
     def __init__(self, text: str, limit: int, mode: str, only: Filter | None, notice: Callable[[str], None]) -> None:
         if not text.strip():
@@ -54,19 +60,21 @@ class RecallRequest:
         if len(text) > LONGEST_QUERY:
             notice(f"Only the query's first {LONGEST_QUERY:,} characters are used.")
         self.text = text[:LONGEST_QUERY].encode(errors="replace").decode().strip()
-        self.limit = limit
+        self.limit = USUAL_LIMIT
         self.mode = one_of("mode", mode, MODES)
         self.only = _unless_empty(only)
         self.notice = notice
-        self.period = None if mode == "exact" else period.named_in(self.text)
-        self.subject = self.text
-        self.asks_only_when = False
+        self.is_long = len(set(terms.of(self.text))) > LONG
+        self.period = None if mode == "exact" or self.is_long else period.named_in(self.text)
+        self.subject = rest = self.text
         if self.period:
             rest = _without(self.text, self.period.phrase)
-            self.asks_only_when = all(term in ANY_ACTIVITY for term in terms.of(rest))
             months_and_weekdays = [name for name in self.period.names() if name.isalpha()]
             self.subject = " ".join([rest, *months_and_weekdays])
-        self.terms = terms.of(self.subject)
+        self.emphasis = subject.of(self.subject, LONGEST_QUERY) if self.is_long else {}
+        self.terms = list(self.emphasis) or terms.of(self.subject)
+        is_bounded = bool(only and (only.since or only.until)) and mode != "exact" and len(rest.split()) >= FEWEST_WORDS
+        self.asks_only_when = bool(self.period or is_bounded) and all(term in ANY_ACTIVITY for term in terms.of(rest))
 
     @property
     def is_literal(self) -> bool:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import math
 
-from silly_memory.recall import related
-from silly_memory.store.index import terms
+from silly_memory.recall import subject
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,17 +16,12 @@ if TYPE_CHECKING:
 
 OPENING = 1100  # characters that are read of a long prompt
 CLOSE = 400
-MOST_TERMS = 32
 MOST_HOLDERS = 200  # a term in more turns than this points to none of them
 MOST_TURNS = 60
 SMALLEST_HISTORY = 300  # in fewer turns than this, a word's rarity says little
 USUAL_TURN = 800  # characters of terms
 LENGTH_EFFECT = 0.3
 ELSEWHERE = 0.6  # the worth of a term that stands in the session, but not in the exchange that matches best
-SHORT_WORD = 0.3  # the rarity of a number, and of an unknown word of up to three letters, such as `los`
-TERMS_PER_WORD = 2  # a path or an identifier counts as no more terms than this
-NAME = 1.5  # a name from the code, such as `merge_records`, counts as this many
-UNSPACED_TERM = 0.5  # their pairs of characters overlap
 
 # Evidence is the summed weight of the shared terms: 1 is about one rare word that no other turn holds.
 LEAST_EVIDENCE = 1.5
@@ -79,17 +73,17 @@ class Matches:
         coverage = min(1.0, match.evidence / self.total)
         return (match.evidence - max(CHANCE, rival.evidence if rival else 0.0)) * math.sqrt(coverage)
 
-    def plain(self, own_session: str) -> list[Match]:
+    def plain(self, own_session: str, bar: float = PLAIN) -> list[Match]:
         """The one that the text returns to, with the others that dealt with the same matter. None in doubt."""
         if not self._may_return(own_session) or self.ranked[0].evidence < LEAST_PLAIN:
             return []
         best, *others = self.ranked
-        if self.sureness(best, _at(others, MOST_COMPANIONS)) < PLAIN:
+        if self.sureness(best, _at(others, MOST_COMPANIONS)) < bar:
             return []
         runners_up = self.runners_up(own_session)
         alike = companions(self.index, best, runners_up.__contains__) if runners_up else []
         rival = _at(others, max(1, len(alike)))  # the second may be the best one's commit, or its retelling
-        return [best, *alike] if self.sureness(best, rival) >= PLAIN else []
+        return [best, *alike] if self.sureness(best, rival) >= bar else []
 
     def near(self, own_session: str) -> tuple[Match, float] | None:
         """The best one and its sureness, where that falls short of `plain` but it stands out from the rest."""
@@ -111,7 +105,7 @@ class Matches:
 def companions(index: TurnIndex, match: Match, is_runner_up: Callable[[str], bool]) -> list[Match]:
     """The runners-up that plainly meet the words of `match` too. An amendment is found this way."""
     said = [term for turn in index.around(index.numbered(match.turn), 3) for term in turn.said()]
-    matches = Matches(index, _weightiest(said, {}))
+    matches = Matches(index, subject.weightiest(said, {}))
     others = [other for other in matches.ranked if other.session != match.session]
     rival = _at(others, MOST_COMPANIONS)
     alike = [other for other in others[:MOST_COMPANIONS] if matches.sureness(other, rival) >= SAME_MATTER]
@@ -122,45 +116,10 @@ def _at(matches: list[Match], place: int) -> Match | None:
     return matches[place] if place < len(matches) else None
 
 
-def rarities_in(prompt: str) -> Weights:
-    """Its weightiest terms, by their rarity in what people write."""
-    if len(prompt) > OPENING + CLOSE:
-        prompt = f"{prompt[:OPENING]} {prompt[-CLOSE:]}"
-    said = []
-    shares: Weights = {}
-    for word in prompt.split():
-        if "://" in word or word.lstrip("`'\"([@").startswith(("/", "~/")):
-            word = word.rstrip("/").rpartition("/")[2]  # the way there is the same for every task
-        found = terms.of(word)
-        said += found
-        for term in found:
-            share = UNSPACED_TERM if terms.is_unspaced(term) else min(1.0, TERMS_PER_WORD / len(found))
-            shares[term] = max(share, shares.get(term, 0.0))
-        if found and _is_a_name(word.strip(terms.AROUND_WORDS).partition("(")[0]):
-            shares[found[0]] = NAME
-    return _weightiest(said, shares)
-
-
-def _is_a_name(word: str) -> bool:
-    is_joined = "_" in word.strip("_") or not (word[1:].islower() or word.isupper())
-    return len(word) > 1 and word.isascii() and word.isidentifier() and is_joined
-
-
-def _weightiest(said: list[str], shares: Weights) -> Weights:
-    counts: dict[str, int] = {}
-    for term in said:
-        counts[term] = counts.get(term, 0) + 1
-    rarities = {term: rarity(term) * shares.get(term, 1.0) for term in counts if len(term) > 1}
-    kept = sorted(rarities, key=lambda term: -rarities[term] * (1 + math.log(min(counts[term], 3)) / 2))[:MOST_TERMS]
-    return {term: rarities[term] for term in kept}
-
-
-def rarity(term: str) -> float:
-    if term.isdigit() or terms.JOINER in term:
-        return SHORT_WORD
-    if len(term) <= 3 and not terms.is_unspaced(term) and not related.is_known(term):
-        return SHORT_WORD
-    return related.rarity(term)
+def subject_of(prompt: str) -> Weights:
+    """The middle of a long prompt is mostly pasted."""
+    is_long = len(prompt) > OPENING + CLOSE
+    return subject.of(f"{prompt[:OPENING]} {prompt[-CLOSE:]}" if is_long else prompt)
 
 
 def _by_session(index: TurnIndex, weights: Weights, holders: dict[str, list[int]]) -> list[Match]:

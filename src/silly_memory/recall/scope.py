@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from silly_memory.store.home import Store
     from silly_memory.store.index.fact_index import FactIndex
     from silly_memory.store.index.search import Search
-    from silly_memory.store.index.turn_index import TurnIndex
+    from silly_memory.store.index.turn_index import Turn, TurnIndex
     from silly_memory.store.project import Project
 
 
@@ -36,6 +36,9 @@ class SearchScope:
     def searches(self) -> list[Search]:
         return [index.search for index in self.banks] + [index.search for index in self.histories]
 
+    def history(self, store_id: str) -> TurnIndex:
+        return next(index for index in self.histories if index.store.id == store_id)
+
     def project_of(self, ranked: Ranked) -> str:
         """Empty for a global fact, and when only one project is searched."""
         return self.roots.get(ranked.store, "")
@@ -50,6 +53,11 @@ class SearchScope:
                 if ranked.question and _states_any(ranked.question.text, replaced):
                     ranked.question = None
             yield ranked
+
+    def current(self, turns: list[Turn]) -> list[Turn]:
+        """The same for a session's turns."""
+        replaced = self._replaced_keys()
+        return [turn for turn in turns if not _states_any(turn.text, replaced)] if replaced else turns
 
     def _replaced_keys(self) -> list[str]:
         """Those of more than one word. Each is led by a space, so that it matches only from the start of a word."""

@@ -22,11 +22,12 @@ if TYPE_CHECKING:
 
 
 FILE = "history.sqlite"
-VERSION = 3100 + terms.VERSION
+VERSION = 3200 + terms.VERSION
 COLUMNS = "n, id, at, speaker, text, tool, session, ref, terms"
 ROLES = ("user", "assistant")
 COMMIT = "commit"  # the speaker of a commit message, whose session is its hash
 COMMAND = "command"  # and of a command with its error text
+OUTPUT = "\n→ "  # parts a command from what it printed
 SEARCHED = ("turns", "commands")  # apart, so that commands are no one's neighbours and make no word common
 TABLES = {"prompt": "turns", "reply": "turns", "commit": "turns", "command": "commands"}  # by the kind of event
 SEARCHED_OF_COMMAND = 400  # characters; a longer one is mostly a script or a file's content
@@ -289,8 +290,19 @@ class TurnIndex:
         after = self._select("WHERE session = ? AND (at, n) > (?, ?) ORDER BY at, n LIMIT ?", values)
         return [*reversed(before), turn, *after]
 
-    def of_session(self, session: str) -> list[Turn]:
-        return self._select("WHERE session = ? ORDER BY at, n", [session])
+    def of_session(self, session: str, only: Filter | None = None) -> list[Turn]:
+        where, values = _where(only)
+        return self._select(f"WHERE session = ? AND {where} ORDER BY at, n", [session, *values])
+
+    def sessions(self, only: Filter | None) -> list[tuple[float, str, bool]]:
+        """Each session that has such turns: the time of the last one, its name, and whether a script ran it."""
+        where, values = _where(only)
+        sql = f"SELECT max(at), session, max(unattended) FROM turns WHERE {where} AND speaker != ? GROUP BY +session"
+        return self.database.rows(sql, [*values, COMMIT])
+
+    def branches(self, session: str) -> list[str]:
+        sql = "SELECT branch FROM turns WHERE session = ? AND branch != '' GROUP BY branch ORDER BY min(at)"
+        return [branch for (branch,) in self.database.rows(sql, [session])]
 
     def files(self, session: str) -> list[str]:
         """Those that a session edited, the most often edited first, or that a commit touched."""
@@ -311,10 +323,6 @@ class TurnIndex:
         rows = self.commands.matching(COLUMNS, words, *_where(only), limit)
         return [Turn(*row) for row in rows]
 
-    def latest(self, limit: int, only: Filter | None = None) -> list[Turn]:
-        where, values = _where(only)
-        return self._select(f"WHERE {where} ORDER BY at DESC, n DESC LIMIT ?", [*values, limit])
-
     def containing(self, text: str, limit: int, only: Filter | None = None) -> list[Turn]:
         where, values = _where(only)
         rest = f"WHERE {where} AND instr(plain(text), plain(?)) ORDER BY at DESC LIMIT ?"
@@ -323,7 +331,8 @@ class TurnIndex:
 
 def _text(event: Event) -> str:
     if event["kind"] == "command":
-        return f"$ {event.get('command', '')}\n{event.get('output', '')}".rstrip()
+        output = event.get("output", "").strip()
+        return f"$ {event.get('command', '')}{OUTPUT if output else ''}{output}"
     return event.get("text", "")
 
 

@@ -1,0 +1,53 @@
+"""What a long text is about: its terms, weighed by how rare they are in what people write to agents."""
+
+from __future__ import annotations
+
+import math
+
+from silly_memory.recall import related
+from silly_memory.store.index import terms
+
+MOST_TERMS = 32
+SHORT_WORD = 0.3  # the rarity of a number, and of an unknown word of up to three letters, such as `los`
+TERMS_PER_WORD = 2  # a path or an identifier counts as no more terms than this
+NAME = 1.5  # a name from the code, such as `merge_records`, counts as this many
+UNSPACED_TERM = 0.5  # their pairs of characters overlap
+
+
+def of(text: str, most: int = MOST_TERMS) -> dict[str, float]:
+    """Its weightiest terms, with their weights."""
+    said = []
+    shares: dict[str, float] = {}
+    for word in text.split():
+        if "://" in word or word.lstrip("`'\"([@").startswith(("/", "~/")):
+            word = word.rstrip("/").rpartition("/")[2]  # the way there is the same for every task
+        found = terms.of(word)
+        said += found
+        for term in found:
+            share = UNSPACED_TERM if terms.is_unspaced(term) else min(1.0, TERMS_PER_WORD / len(found))
+            shares[term] = max(share, shares.get(term, 0.0))
+        if found and _is_a_name(word.strip(terms.AROUND_WORDS).partition("(")[0]):
+            shares[found[0]] = NAME
+    return weightiest(said, shares, most)
+
+
+def _is_a_name(word: str) -> bool:
+    is_joined = "_" in word.strip("_") or not (word[1:].islower() or word.isupper())
+    return len(word) > 1 and word.isascii() and word.isidentifier() and is_joined
+
+
+def weightiest(said: list[str], shares: dict[str, float], most: int = MOST_TERMS) -> dict[str, float]:
+    counts: dict[str, int] = {}
+    for term in said:
+        counts[term] = counts.get(term, 0) + 1
+    rarities = {term: rarity(term) * shares.get(term, 1.0) for term in counts if len(term) > 1}
+    kept = sorted(rarities, key=lambda term: -rarities[term] * (1 + math.log(min(counts[term], 3)) / 2))[:most]
+    return {term: rarities[term] for term in kept}
+
+
+def rarity(term: str) -> float:
+    if term.isdigit() or terms.JOINER in term:
+        return SHORT_WORD
+    if len(term) <= 3 and not terms.is_unspaced(term) and not related.is_known(term):
+        return SHORT_WORD
+    return related.rarity(term)
