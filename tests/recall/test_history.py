@@ -210,7 +210,8 @@ def test_the_order_does_not_depend_on_the_limit(project):
 
 def test_a_whole_report_finds_its_subject_and_not_its_boilerplate_nor_its_dates(project):
     form = "Steps to reproduce: run the failing test on the main branch. Please fix it and keep the existing behaviour."
-    converse(project, f"The login page is slow. {form}", "Fixed; the failing test passes.", session="form")
+    for page in ("login", "search", "profile"):
+        converse(project, f"The {page} page is slow. {form}", "Fixed; the failing test passes.", session=page)
     converse(
         project,
         "why are invoices rounded twice?",

@@ -7,6 +7,7 @@ import re
 import time
 from typing import NamedTuple
 
+from silly_memory.learn import echoes
 from silly_memory.learn.forget import standing_tombstones
 from silly_memory.privacy import paths
 from silly_memory.privacy.redact import redact
@@ -117,7 +118,7 @@ def _events(project: Project, commits: list[Commit]) -> list[Event]:
             "tool": "git",
             "session": commit.hash,
             "ref": commit.hash,
-            "text": redact(commit.message)[:LONGEST_MESSAGE],
+            "text": echoes.in_running_sessions(project.store, redact(commit.message)[:LONGEST_MESSAGE]),
             "paths": [allowed[path] for path in changed.get(commit.hash, ()) if path in allowed],
         }
         for commit in commits
