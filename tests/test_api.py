@@ -15,7 +15,7 @@ def memory(tmp_path):
 def test_add_recall_and_forget_in_a_home_of_its_own(memory, user_home):
     added = memory.add("Refunds need two approvals")
     assert [hit["id"] for hit in memory.recall("refund")] == [added["id"]]
-    assert memory.forget(added["id"]) == {"ids": [added["id"]], "retellings": [], "unreached": []}
+    assert memory.forget(added["id"]) == {"ids": [added["id"]], "retellings": [], "look_alikes": [], "unreached": []}
     assert (memory.recall("refund"), list(user_home.iterdir())) == ([], [])
 
 

@@ -4,7 +4,7 @@ import platform
 import subprocess
 import sys
 
-NAMES = ["commands", "hooks", "recall", "encoder", "scan", "memory", "redact", "ingest", "browse"]
+NAMES = ["commands", "hooks", "recall", "encoder", "scan", "memory", "redact", "ingest"]
 RUN = "import tests.bench.{0} as it; print('\\n== {0}:', it.__doc__.splitlines()[0], flush=True); it.main()"
 
 if unknown := set(sys.argv[1:]) - set(NAMES):

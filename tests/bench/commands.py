@@ -27,9 +27,13 @@ def command(line, name=None, **more):
     return Row(name or line, ["<memory>", *shlex.split(line)], **more)
 
 
-def hook(name, event, **fields):
+def hook(name, event, *arguments, **fields):
     payload = {"hook_event_name": event, "session_id": "<session>", "cwd": "<root>", **fields}
-    return Row(f"hook: {name}", ["<shim>"], json.dumps(payload))
+    return Row(f"hook: {name}", ["<shim>", *arguments], json.dumps(payload))
+
+
+def before_a_command(which, line):
+    return hook(f"before a command {which}", "PreToolUse", "guard", tool_name="Bash", tool_input={"command": line})
 
 
 def mcp(tool, **arguments):
@@ -54,7 +58,10 @@ ROWS = [
     hook("prompt", "UserPromptSubmit", prompt="why does this fail? <new>"),
     hook("edit", "PostToolUse", tool_name="Edit", tool_input={"file_path": f"<root>/{homes.FILES[0]}"}),
     hook("command", "PostToolUse", tool_name="Bash", tool_input={"command": "pytest -q"}),
-    hook("before a command", "PreToolUse", tool_name="Bash", tool_input={"command": "pytest -q"}),
+    before_a_command("with no guard", "ls"),
+    before_a_command("that no guard is about", "ls")._replace(after="add --before 'git push' 'Run the tests first'"),
+    before_a_command("that is held back", "git push")._replace(after="add --before 'git push' 'Run the tests first'"),
+    hook("prompt that says to remember", "UserPromptSubmit", prompt="remember that <new>"),
     hook(
         "1 MB of output with private text",
         "PostToolUseFailure",
@@ -86,13 +93,23 @@ ROWS = [
     mcp("memory_recall", query="<query>"),
     mcp("memory_tasks"),
     mcp("memory_add", text="<new>"),
-    mcp("memory_get", id="<fact>")._replace(after="config mcp_extra_tools true"),
-    mcp("memory_update", id="<fact>", text="<new>")._replace(after="config mcp_extra_tools true"),
-    mcp("memory_forget", id="<fact>")._replace(after="config mcp_extra_tools true"),
-    mcp("memory_timeline", anchor="<file>")._replace(after="config mcp_extra_tools true"),
-    mcp("memory_graph", id="<fact>")._replace(after="config mcp_extra_tools true"),
-    mcp("memory_status")._replace(after="config mcp_extra_tools true"),
-    *map(api, ["recall('<query>')", "context('<query>')", "tasks()", "add('<new>')", "forget('<fact>')"]),
+    mcp("memory_get", id="<fact>"),
+    mcp("memory_update", id="<fact>", text="<new>"),
+    mcp("memory_forget", id="<fact>"),
+    mcp("memory_timeline", anchor="<file>"),
+    mcp("memory_graph", id="<fact>"),
+    mcp("memory_status"),
+    *map(
+        api,
+        [
+            "recall('<query>')",
+            "recap('last month')",
+            "context('<query>')",
+            "tasks()",
+            "add('<new>')",
+            "forget('<fact>')",
+        ],
+    ),
     *map(command, ["render", "observe", "reflect --force", "worker", "reindex", "weights", "agents"]),
     command("off", after="on"),
     command("on", after="off"),
@@ -158,7 +175,7 @@ class Trial:
         return measure.cost(self.machine, *words, cwd=self.root, stdin=self.filled(row.stdin))
 
     def report(self, row):
-        """Print a row's figures, and say whether it worked."""
+        """Prints and returns the row's bare starts and megabytes; None if it failed."""
         costs = [self.once(row)]
         while len(costs) < row.runs and costs[0].seconds < LONG_SECONDS:
             costs.append(self.once(row))
@@ -166,8 +183,8 @@ class Trial:
         bare = min(measure.cost(self.machine, self.machine.python, "-I", "-S", "-c", "pass") for _ in range(RUNS))
         failure = next(filter(None, (_failure(row, cost.result) for cost in costs)), "")
         figures = f"{best.seconds:8.3f} s {best.seconds / bare.seconds:8.1f} starts {best.megabytes:6.0f} MB"
-        print(f"{row.name:44}{f'FAILED: {failure}' if failure else figures}", flush=True)
-        return not failure
+        print(f"{row.name:46}{f'FAILED: {failure}' if failure else figures}", flush=True)
+        return None if failure else (best.seconds / bare.seconds, best.megabytes)
 
 
 def _failure(row, result):
@@ -182,7 +199,7 @@ def run(options, folder, scale):
     print(f"\n{homes.FACTS * scale:,} facts and {homes.TURNS * scale:,} turns: CPU time, and peak memory", flush=True)
     if options.copy:
         shutil.copytree(options.copy, folder, dirs_exist_ok=True, symlinks=True)
-    trial.machine.install("--no-shell")
+    trial.machine.install("--no-shell").memory("config", "mcp_extra_tools", "true")
     rows = [row for row in ROWS if re.search(options.only, row.name)]
     if not options.copy:
         homes.write_commits(trial.machine.project(), scale)
@@ -192,10 +209,21 @@ def run(options, folder, scale):
     (folder / "cases.jsonl").write_text(json.dumps({"query": QUERY, "expect": [homes.WORDS[7000]]}))
     if options.copy:
         trial.machine.memory("process", cwd=trial.root)
-    worked = [trial.report(row) for row in rows]
+    figures = {row.name: trial.report(row) for row in rows}
     size = sum(path.stat().st_size for path in trial.machine.store.glob("[0-9a-f]" * 16 + "/**/*"))
     print(f"the project's store takes {size / 1e6:.0f} MB")
-    return all(worked)
+    return figures
+
+
+def print_table(usual, larger, times):
+    """As docs/performance.md has it."""
+    print(
+        f"\n| | Bare starts | Peak MB | Bare starts, {times} times the size | Peak MB | Growth |\n" + "|---" * 6 + "|"
+    )
+    for name in (name for name in usual if usual[name] and larger[name]):
+        (starts, peak), (more_starts, more_peak) = usual[name], larger[name]
+        cells = [f"{number:,.{int(number < 10)}f}" for number in (starts, peak, more_starts, more_peak)]
+        print(f"| `{name}` | {' | '.join(cells)} | {more_starts / starts:.1f} |")
 
 
 def main(words=()):
@@ -208,13 +236,15 @@ def main(words=()):
     options = parser.parse_args(words)
     if untimed := set(COMMANDS) - TIMED_ELSEWHERE - {row.words[1] for row in ROWS if row.words[1:]}:
         print(f"no row for: {', '.join(sorted(untimed))}")
-    worked = []
+    figures = []
     for scale in options.scale[: 1 if options.keep or options.copy else None]:
         with tempfile.TemporaryDirectory() as temporary:
             folder = (options.keep or Path(temporary)).resolve()
             folder.mkdir(parents=True, exist_ok=True)
-            worked.append(run(options, folder, scale))
-    if not all(worked):
+            figures.append(run(options, folder, scale))
+    if len(figures) > 1:
+        print_table(figures[0], figures[-1], options.scale[-1] // options.scale[0])
+    if not all(all(found.values()) for found in figures):
         sys.exit("some rows failed")
 
 

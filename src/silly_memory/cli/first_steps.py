@@ -9,7 +9,7 @@ import textwrap
 from dataclasses import replace
 
 from silly_memory import tools
-from silly_memory.actions import home_status, prompt_context, switches
+from silly_memory.actions import home_status, prompt_context, reading_history, switches
 from silly_memory.actions.handles import Home, Project, open_project
 from silly_memory.cli import ingest, shared
 from silly_memory.install import installer
@@ -25,10 +25,6 @@ READING_COST = (
 ALLOWING_COST = (
     "This adds rules to the tool's settings for the commands that only read: recall, recap, get, list and the like, in "
     "any project. What they find goes to the agent's model. Changing memory still needs your approval."
-)
-TIDYING_COST = (
-    "After about 50 new prompts, they and the stored facts go to your agent program, and so to its model, which finds "
-    "what you keep having to say. That takes about 40 tokens a prompt from your plan."
 )
 
 
@@ -87,8 +83,9 @@ def _offer_rules(is_asking: bool, command: str, request: installer.InstallReques
 
 
 def _offer_tidying(command: str) -> None:
-    if Home().settings["tidy"] == "off" and _agrees("Tidy memory in the background?", TIDYING_COST):
-        switches.change(Home(), "tidy", "auto")
+    home = Home()
+    if home.settings["tidy"] == "off" and _agrees("Tidy memory in the background?", reading_history.tidy_terms(home)):
+        switches.change(home, "tidy", "auto")
         print(f"Tidying is on. `{command} config tidy off` stops it.")
 
 

@@ -63,9 +63,9 @@ def update(project: Project, id: str, text: str) -> str:
 
 
 def forget(project: Project, id: str) -> str:
-    from silly_memory.actions.changing import change_text, deleting
+    from silly_memory.actions.changing import deleting
 
-    return change_text.forgotten(deleting.delete(project, [id]))
+    return deleting.receipt(deleting.delete(project, [id]))
 
 
 def timeline(project: Project, anchor: str, limit: int) -> str:
