@@ -33,7 +33,8 @@ MARK = re.compile(r"(replace|drop|rule|global|task|before|in|until|owner|due|pro
 BETWEEN_MARKS = re.compile(r";|, *(?=(?:replaces?|drops?|rule|global|task|before|in|until|owner|due)\b)", re.IGNORECASE)
 QUOTING_TAG = re.compile(r"(?<!`)<(blockquote|pre|code)\b[^<>]*>(?:(?!<\1\b).)*?</\1>|(?<!`)<!--.*?-->", re.I | re.S)
 DIVIDER = re.compile(r"[-*_=─ ]{3,}")
-DENIAL = re.compile(r"\b(?:none|nothing|no|not|n/?a|nil|already|skip(?:ped)?|omitted)\b|n['’]t\b", re.IGNORECASE)
+DENIAL = re.compile(r"\b(?:none|nothing|no|not|n/?a|nil|already|skip(?:ped|ping)|omitted)\b|n['’]t\b", re.IGNORECASE)
+NOTHING_TO_NOTE = re.compile(r"\bnothing (?:\w+ )?to (?:note|record|remember)\b|^no\b.*\bthis turn\b", re.IGNORECASE)
 ABOUT_NOTING = frozenset(
     terms.of("note memory remember record save store add write keep lasting durable settled turn time here one")
     + terms.of("new fact information needed necessary required applicable worth anything noteworthy")
@@ -139,15 +140,19 @@ def _is_wrapped(text: str, line: str) -> bool:
     return not text.rstrip("*_`").endswith((".", "!", "?", "。")) and not following.endswith("?")
 
 
-def _end_of_list(lines: list[str], at: int, any_depth: bool) -> int:
-    start = at
-    while at < len(lines) and lines[at].strip() and not LINE.match(lines[at].strip()):
-        is_indented = lines[at][0].isspace()
-        is_item = BULLET.match(lines[at].strip()) and (any_depth or is_indented)
-        if not is_item and not (is_indented and at > start):
+def _end_of_list(lines: list[str], start: int, any_depth: bool) -> int:
+    """Blank lines may part its items."""
+    end = start
+    for at in range(start, len(lines)):
+        text = lines[at].strip()
+        if not text and end > start:
+            continue
+        is_indented = lines[at][:1].isspace()
+        is_item = BULLET.match(text) and (any_depth or is_indented)
+        if LINE.match(text) or not (is_item or (is_indented and end > start)):
             break
-        at += 1
-    return at
+        end = at + 1
+    return end
 
 
 def _undressed(found: re.Match[str]) -> str:
@@ -178,7 +183,9 @@ def says_something(text: str) -> bool:
     if re.fullmatch(r"\W*|\W*(?:<[^<>]*>|\([^()]*\)|\[[^\[\]]*\])\W*|.*:", text) or ONLY_A_SECRET.fullmatch(text):
         return False
     clause, *_ = re.split(r"[,;:(—–]|\.(?: |$)| - | (?:because|since|as) ", text, maxsplit=1)
-    if not DENIAL.search(clause):
+    if NOTHING_TO_NOTE.search(text) or re.fullmatch(r"[A-Za-z]+\W*", text):
+        return False
+    if not DENIAL.search(clause) or re.match(r"do not|don['’]t", clause, re.IGNORECASE):
         return True
     rest = terms.of(DENIAL.sub(" ", clause))
     about_noting = [term in ABOUT_NOTING for term in rest]

@@ -5,11 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 
+from silly_memory.store.home import Home
 from silly_memory.system import files
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from silly_memory.store.home import Home
 
 FILE = "name-normalization.md"
 RULE = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+(?P<variants>.+?)(?:->|→)(?P<proper>.+)")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from silly_memory.errors import SillyMemoryError
-from silly_memory.store.bank import layout, ledger, lines, withdrawals
+from silly_memory.store.bank import layout, ledger, lines
 from silly_memory.store.bank.line_writer import Placing
 from silly_memory.store.bank.tombstones import Tombstone
 from silly_memory.store.fact import LEDGER_FIELDS, LINE_FIELDS, NOTE, Fact, derive_id, id_seed, line_version
@@ -104,7 +104,7 @@ class Edit:
 
     def _withdrawn_at(self, fact_id: str) -> float:
         if self._withdrawn is None:
-            self._withdrawn = withdrawals.times(self.store)
+            self._withdrawn = ledger.withdrawals(self.store)
         return self._withdrawn.get(fact_id, 0.0)
 
     def place(self, before: Fact | None, after: Fact | None) -> None:

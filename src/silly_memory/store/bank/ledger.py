@@ -174,3 +174,10 @@ def _is_tombstone(value: object) -> bool:
         return False
     _, length, opening = value
     return _is_number(length) and _is_number(opening)
+
+
+def withdrawals(store: Store) -> dict[str, float]:
+    """When each id was last deleted with no tombstone, as by an undo. A later addition must be dated after that."""
+    lines = files.read_bytes(store.file(layout.LEDGER)).splitlines()
+    likely = [line for line in lines if b'"delete"' in line and b'"tombstone"' not in line]
+    return {record["id"]: record["at"] for record in ordered(b"\n".join(likely)) if record["op"] == "delete"}
