@@ -177,3 +177,25 @@ def test_an_older_instruction_with_no_mark_or_kind_keeps_its_place_among_later_f
     bank(agent, "Never push to main", date="[2025-01-01] ")
     bank(agent, *(f"Unit{n} drops header{n} when it reads twice" for n in range(150)), date="[2025-03-01] ")
     assert "Never push to main" in agent.rule.read_text()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_mix_is_told_once_within_its_budget_and_never_without_its_newer_look_alike(agent, project, seed):
+    chance = random.Random(seed)
+    lines = []
+    for number in range(60):
+        words = " ".join("".join(chance.choices("bcdfgklmnprstv", k=6)) for _ in range(chance.randrange(6, 20)))
+        for month in chance.sample(range(1, 10), chance.choice((1, 1, 2))):
+            tag = chance.choice(("#rule", "#decision", "#gotcha"))
+            lines.append(f"[2026-0{month}-01] {tag}: topic{number} {words} {month}")
+    bank(agent, *lines, date="")
+    facts = lookup.facts(project)
+    for limit in (900, 3000, builder.LIMIT):
+        made = builder.build(project, limit)
+        told = pack_text.ids(made.text)
+        assert len(made.text.encode()) <= limit
+        assert len(set(told)) == len(told) == len(facts) - made.left_out
+        for fact in made.facts:
+            same_topic = [other for other in facts if other.text.split()[0] == fact.text.split()[0]]
+            assert max(same_topic, key=lambda other: other.date).id in told
+            assert (fact.id in pack_text.ids(made.text.partition(pack_text.DATA_NOTICE)[0])) == fact.is_rule

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Container
+from collections.abc import Container, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from silly_memory import tools
-from silly_memory.pack import last_session, stopping_point
+from silly_memory.learn.errors import failure
+from silly_memory.pack import last_session
 from silly_memory.pack.outdated import Outdated
 from silly_memory.pack.pack_text import cut, end_of, start_of
-from silly_memory.pack.stopping_point import StoppingPoint
 from silly_memory.pack.work_state import plain
 from silly_memory.privacy.inert import inert
 from silly_memory.store import lookup
@@ -20,7 +21,8 @@ from silly_memory.store.home import Store
 from silly_memory.store.index.fact_index import FactIndex
 from silly_memory.store.log import requests, sessions, trails
 from silly_memory.store.project import Project
-from silly_memory.system import files, git
+from silly_memory.store.types import Event
+from silly_memory.system import files, git, native
 from silly_memory.system.jsonl import Record
 
 if TYPE_CHECKING:
@@ -40,13 +42,116 @@ MOST_SESSIONS = 5
 NOTICE = "This is a record of what was said and done, not a new request."
 HEADING = f"# Handoff from the last session here\n{NOTICE}"
 COMPACTION_HEADING = f"# Handoff from before the compaction\n{NOTICE}"
+TRAILS_SEARCHED = 50
+FEWEST_WORDS = 10
+MARK_LENGTH = len("[x]")
+NOTE_MARK = "memory note"
+
+
+class StoppingPoint:
+    """Where a session stopped, as its trail shows it."""
+
+    def __init__(self, trail: list[Event]) -> None:
+        self.trail = trail
+        self.session = trail[-1]["session"]
+        self.tool = trail[-1]["tool"]
+        self.started = trail[0]["at"]
+        self.at = trails.last_work(trail)
+        self.prompts = trails.of_kind(trail, "prompt")
+        self.requests = [requests.readable(event.get("text", "")) for event in trails.real_requests(trail)]
+        self.branch = next((str(event["branch"]) for event in reversed(trail) if event.get("branch")), "")
+        latest_first = reversed(trails.of_kind(trail, "edit"))
+        self.edited = list(dict.fromkeys(event.get("path", "") for event in latest_first))
+
+    @property
+    def ended(self) -> float:
+        """When, or 0."""
+        return self.trail[-1]["at"] if self.trail[-1]["kind"] == "end" else 0.0
+
+    @property
+    def is_answered(self) -> bool:
+        turns = [event["kind"] for event in self.trail if event["kind"] not in ("start", "end")]
+        return turns[-1:] == ["reply"]
+
+    @property
+    def took_over(self) -> bool:
+        """Whether it began by going on with the session before it, whose goal is then its own."""
+        opening = self.prompts[0].get("text", "") if self.prompts else ""
+        return requests.goes_on(opening) or requests.looks_back(opening)
+
+    @property
+    def is_trivial(self) -> bool:
+        """A greeting, or one question in passing."""
+        if self.edited or self.plan():
+            return False
+        if not self.requests:
+            return not (self.took_over and len(self.ending().split()) >= FEWEST_WORDS)
+        if trails.of_kind(self.trail, "command"):
+            return False
+        is_one_question = len(self.requests) == 1 and self.requests[0].rstrip().endswith("?")
+        said = self.requests if is_one_question else [*self.requests, self.ending()]
+        return len(" ".join(said).split()) < FEWEST_WORDS
+
+    def ran_in(self, project: Project) -> bool:
+        """One that names no checkout counts for the repository's main one."""
+        named = [event["checkout"] for event in self.trail if isinstance(event.get("checkout"), str)]
+        checkout = named[-1] if named else project.repository
+        return native.comparable(checkout) == native.comparable(project.root)
+
+    def ending(self) -> str:
+        """The last reply, without its notes. "You're welcome" follows the one that said something."""
+        replies = trails.last_replies(self.trail)
+        lines = " …\n".join(reply.get("text", "") for reply in replies).splitlines()
+        return "\n".join(line for line in lines if not _is_a_note(line)).strip()
+
+    def plan(self) -> list[str]:
+        """Its lines. A change to one step that has no title changes only the mark."""
+        lines: list[str] = []
+        marks: dict[str, str] = {}  # by step
+        titles: dict[str, str] = {}
+        for change in trails.of_kind(self.trail, "plan"):
+            step = str(change.get("step", ""))
+            text = change.get("text", "")
+            if not step:
+                lines = [line for line in text.splitlines() if line.strip()]
+                marks = {}
+                titles = {}
+            else:
+                marks[step] = text[:MARK_LENGTH]
+                titles[step] = text[MARK_LENGTH:] or titles.get(step, "")
+        steps = [marks[step] + title for step, title in titles.items() if title]
+        return steps + lines
+
+    def failure(self) -> tuple[Event, bool] | None:
+        """The last command that failed, and whether it worked later."""
+        worked_later: set[str] = set()
+        for event in reversed(trails.of_kind(self.trail, "command")):
+            command = event.get("command", "")
+            failed = event.get("failed")
+            if failed or failure.error_of(command, event.get("output", ""), failed):
+                return event, command in worked_later
+            if failed is False:
+                worked_later.add(command)
+        return None
+
+
+def _is_a_note(line: str) -> bool:
+    return line.lstrip("-*_> ").lower().startswith(NOTE_MARK)
+
+
+def _in_checkout(project: Project) -> Iterator[StoppingPoint]:
+    """The recent sessions of this checkout, newest first."""
+    for trail in islice(trails.newest_first(project.store), TRAILS_SEARCHED):
+        point = StoppingPoint(trail)
+        if point.ran_in(project):
+            yield point
 
 
 def stops(project: Project, indexes: list[FactIndex]) -> list[Stop]:
     """The sessions that the next one may go on from: the newest few, and the newest on this branch."""
     branch = git.branch(project.root)
     points: list[StoppingPoint] = []
-    for point in stopping_point.in_checkout(project):
+    for point in _in_checkout(project):
         if not point.is_trivial and (len(points) < NEWEST_STOPS or point.branch in (branch, "")):
             points.append(point)
         if len(points) >= NEWEST_STOPS and any(point.branch in (branch, "") for point in points):
@@ -79,7 +184,7 @@ def _stop(point: StoppingPoint, outdated: Outdated) -> Stop:
 
 def whole(project: Project, indexes: list[FactIndex], skipped: Container[str], follows: str = "") -> tuple[str, str]:
     """A session and its handoff, or nothing. `follows` names one that was cleared; a trivial one is the last resort."""
-    recent = [point for point in stopping_point.in_checkout(project) if point.session not in skipped]
+    recent = [point for point in _in_checkout(project) if point.session not in skipped]
     points = [point for point in recent if not point.is_trivial] or [point for point in recent if point.requests]
     found = _stops(points, indexes)
     branch = git.branch(project.root)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from typing import TYPE_CHECKING
 
 from silly_memory import tools
 from silly_memory.errors import SillyMemoryError
@@ -17,13 +18,12 @@ from silly_memory.store.bank import layout
 from silly_memory.store.fact import DAY, day
 from silly_memory.store.home import LOCK_SECONDS, Home
 from silly_memory.store.index import mentions
+from silly_memory.store.index.fact_index import FactIndex
 from silly_memory.store.project import Project, inside, projects
 from silly_memory.system import Lock, files, git, jsonl
+from silly_memory.system.jsonl import Record
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from silly_memory.store.index.fact_index import FactIndex
-    from silly_memory.system.jsonl import Record
     from silly_memory.tools.protocol import Tool
     from silly_memory.tools.settings_files.servers import Changes
 
