@@ -43,7 +43,7 @@ def sync(*people):
 
 
 def in_remote(bare):
-    return git(bare, "archive", "silly-memory")
+    return git(bare, "archive", "silly-memory-history")
 
 
 def test_turns_travel_once_redacted_and_teach_nothing(person, bare, monkeypatch):
@@ -111,6 +111,6 @@ def test_a_remote_that_was_emptied_gets_the_turns_again(person, bare):
     desk.add("One")
     say(desk, WHY)
     sync(desk)
-    git(bare, "branch", "-D", "silly-memory")
+    git(bare, "branch", "-D", "silly-memory-history")
     sync(desk)
     assert WHY in in_remote(bare)

@@ -113,6 +113,7 @@ def test_a_line_is_rewritten_once_and_follows_an_undo(project, own, file):
     assert (file.read_text(), told(project)) == (on_another_branch, [])
     file.write_text(rewritten)
     own.update(new, "archive", status="archived")
+    team_edit.keep_current(project)
     own.update(fact, "restore", status="active", replaced_by="")
     team_edit.keep_current(project)
     assert in_file(project) == [OLD]

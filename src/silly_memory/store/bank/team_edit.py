@@ -16,6 +16,7 @@ from silly_memory.system import files, jsonl
 from silly_memory.system.jsonl import Record
 
 # For each line that was shared from here: the ids of the facts that it has stood for, and the last one's version.
+# A line that we have removed has no version.
 SHARED = "shared.json"
 HEADING = ("# Team memory", "", "Facts that silly-memory shows to the coding agents of everyone who works here.", "")
 
@@ -40,8 +41,9 @@ def keep_current(project: Project) -> None:
     try:
         edit = _TeamEdit(project)
         for line, entry in edit.lines:
-            if line.id in edit.shared and edit.is_outdated(line) and edit.may_follow_unasked(line):
+            if edit.is_ours(line) and edit.is_outdated(line) and edit.may_follow_unasked(line):
                 edit.rewrite(line, entry, edit.successor(line))
+        edit.add(edit.restored())
         edit.save()
     except (SillyMemoryError, OSError) as error:
         failures.failure(project.home, f"keeping {team.FILE} current", error)
@@ -89,6 +91,9 @@ class _TeamEdit:
     def successor(self, line: Fact) -> Fact | None:
         return next(filter(None, map(self._holding, self._copies(line))), None)
 
+    def is_ours(self, line: Fact) -> bool:
+        return "version" in self.shared.get(line.id, {})
+
     def is_outdated(self, line: Fact) -> bool:
         """While a fact is as it was shared, any difference is a teammate's edit."""
         if successor := self.successor(line):
@@ -118,7 +123,19 @@ class _TeamEdit:
         if fact:
             self._note(fact, "updated", earlier)
         else:
+            if any(map(self._get, earlier)):
+                self.shared[line.id] = {"facts": earlier}
             self.changes.append({"id": line.id, "text": line.text, "change": "removed"})
+
+    def restored(self) -> list[Fact]:
+        """The facts whose lines went when they were archived, and that hold again."""
+        found = []
+        for line_id, record in list(self.shared.items()):
+            copies = [] if "version" in record else map(self._get, reversed(record["facts"]))
+            if fact := next((copy for copy in copies if copy and copy.status == "active"), None):
+                del self.shared[line_id]
+                found.append(fact)
+        return found
 
     def add(self, facts: Sequence[Fact]) -> None:
         updated = {change["id"] for change in self.changes}

@@ -26,6 +26,8 @@ from silly_memory.transfer.sync import tree
 from silly_memory.transfer.sync.remote import OvertakenError, Remote, checked, shown
 from silly_memory.transfer.sync.turns import TurnExchange
 
+BRANCH = "silly-memory"
+HISTORY_BRANCH = "silly-memory-history"  # apart, so that only the machines that want it download it
 ADDRESS = "sync.json"  # it may hold a password, so it stays out of config.json and bundles
 IN_STEP = ".in-step.json"  # in a store: how it and the remote stood when they last agreed
 ATTEMPTS = 3
@@ -103,7 +105,11 @@ class _Run:
         for _ in range(ATTEMPTS):
             try:
                 with tempfile.TemporaryDirectory(files.TEMPORARY, leftovers.CLONE, dir=self.home.path) as folder:
-                    self._round(Remote(self.url, folder), Home(os.path.join(folder, "tree")))
+                    self._round(Remote(self.url, folder, BRANCH), Home(os.path.join(folder, "tree")))
+                    if self.home.settings["sync_history"]:
+                        exchange = TurnExchange(self.home, Remote(self.url, folder, HISTORY_BRANCH), self.folders)
+                        self.done.sent.update(turns=exchange.send())
+                        self.done.received.update(turns=exchange.receive())
                 return
             except OvertakenError:
                 continue
@@ -121,10 +127,6 @@ class _Run:
             agreed = self._merge(due, set(due).difference(sending), remote, scratch)
             for store in due:
                 states[store] = {"here": agreed[store], "there": tree.fingerprint(remote, self.folders[store])}
-        if self.home.settings["sync_history"]:
-            exchange = TurnExchange(self.home, remote, self.folders)
-            self.done.sent.update(turns=exchange.send())
-            self.done.received.update(turns=exchange.receive())
         for store, state in states.items():
             files.update(
                 store.file(IN_STEP), jsonl.pretty({**state, "head": remote.head, "folders": self.folders[store]})

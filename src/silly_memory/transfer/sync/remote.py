@@ -15,8 +15,6 @@ from silly_memory.privacy.redact import redact
 from silly_memory.store.home import network_allowed
 from silly_memory.system import native
 
-BRANCH = "refs/heads/silly-memory"
-REFSPEC = f"{BRANCH}:{BRANCH}"
 SECONDS = 300
 SHA1 = "sha1"
 SHA256 = "sha256"
@@ -60,8 +58,9 @@ def shown(text: str) -> str:
 
 
 class Remote:
-    def __init__(self, url: str, scratch: str) -> None:
+    def __init__(self, url: str, scratch: str, branch: str) -> None:
         self.url = url
+        self.branch = f"refs/heads/{branch}"
         self.scratch = scratch
         self._start(SHA1)
         self.head = self._tip()
@@ -72,8 +71,8 @@ class Remote:
 
     def _fetch(self) -> None:
         if not self._is_fetched:
-            self._git("fetch", "--quiet", "--no-tags", "--depth=1", "--", self.url, REFSPEC)
-            if self._git("rev-parse", BRANCH).decode().strip() != self.head:
+            self._git("fetch", "--quiet", "--no-tags", "--depth=1", "--", self.url, f"{self.branch}:{self.branch}")
+            if self._git("rev-parse", self.branch).decode().strip() != self.head:
                 raise OvertakenError  # what was decided by the earlier head no longer holds
             self._is_fetched = True
 
@@ -129,15 +128,15 @@ class Remote:
 
     def _send(self, changes: dict[str, bytes | None]) -> None:
         """fast-import needs no identity and runs no hook."""
-        self._git("fast-import", "--quiet", data=_commit_script(self.head, changes))
-        self._git("push", "--quiet", "--no-verify", "--no-signed", "--", self.url, REFSPEC)
-        self.head = self._git("rev-parse", BRANCH).decode().strip()
+        self._git("fast-import", "--quiet", data=_commit_script(self.branch, self.head, changes))
+        self._git("push", "--quiet", "--no-verify", "--no-signed", "--", self.url, f"{self.branch}:{self.branch}")
+        self.head = self._git("rev-parse", self.branch).decode().strip()
         self._blobs = None
 
     def _tip(self) -> str:
-        listing = self._git("ls-remote", "--", self.url, BRANCH)
+        listing = self._git("ls-remote", "--", self.url, self.branch)
         for line in listing.decode(errors="replace").splitlines():
-            if line.endswith(f"\t{BRANCH}"):
+            if line.endswith(f"\t{self.branch}"):
                 commit, *_ = line.split()
                 return commit
         return ""
@@ -169,10 +168,10 @@ class Remote:
         return environment
 
 
-def _commit_script(parent: str, changes: dict[str, bytes | None]) -> bytes:
+def _commit_script(branch: str, parent: str, changes: dict[str, bytes | None]) -> bytes:
     """In the language of `git fast-import`."""
     header = [
-        f"commit {BRANCH}",
+        f"commit {branch}",
         f"committer {COMMITTER} {int(time.time())} +0000",
         f"data {len(COMMIT_MESSAGE)}",
         COMMIT_MESSAGE,

@@ -21,7 +21,7 @@ from silly_memory.transfer.sync.remote import Blob, Remote
 from silly_memory.transfer.sync.tree import LARGEST_FILE
 
 STATE = ".synced-turns.json"
-PATH = re.compile(r"(?P<folder>\w+)/history/(?P<day>\d{4}-\d\d-\d\d)-\w+\.jsonl")
+PATH = re.compile(r"(?P<folder>\w+)/\d{4}-\d\d-\d\d-\w+\.jsonl")
 TURNS_IN_A_FILE = 1000
 RECEIVED = "synced"  # marks a turn from another machine, which is not ours to send
 LOCAL_FIELDS = ("checkout",)
@@ -99,7 +99,7 @@ class TurnExchange:
             batch = turns[start : start + TURNS_IN_A_FILE]
             data = jsonl.dump(_cleaned(turn, self.stones[store]) for turn in batch)
             for folder in self.folders[store]:
-                yield f"{folder}/history/{name.removesuffix('.jsonl')}-{digest(batch[0]['id'])}.jsonl", data
+                yield f"{folder}/{name.removesuffix('.jsonl')}-{digest(batch[0]['id'])}.jsonl", data
 
     def _without_deleted(self, store: Store) -> Iterator[tuple[str, bytes]]:
         """The machine that sent them may never sync again. Our own copy of a turn has also lost the fact's source."""
