@@ -1,7 +1,7 @@
 """Briefs on real histories, replayed in order: `python -m training.brief_trial DATA MIRRORS [--show]`.
 
-Each session meets the sessions and commits that came before it. Its first prompt goes to the hook's own code, and then
-the files that it opened before its second. A brief counts as borne out if the session edited an uncommon file that a
+Each session meets the sessions and commits that came before it. Its prompts go to the hook's own code, and after the
+first, the files that it opened before its second. A brief counts as borne out if the session edited an uncommon file that a
 briefed session or commit changed too. `--show` prints each prompt with its brief, for reading.
 """
 
@@ -35,43 +35,46 @@ def commit_events(clone: Path) -> list[dict]:
     ]
 
 
-def brief_for(project: Project, session: Replayed) -> tuple[str, str]:
-    """What brought the first brief, and its text."""
+def brief_for(project: Project, session: Replayed, prompt: dict) -> tuple[str, str]:
+    """What brought a brief, and its text."""
     call = kinds.Call(kinds.PROMPT, session=session.name)
-    if text := briefing.for_prompt(project, claude_code, call, session.first_prompt)[0]:
-        return "prompt", text
-    for path in session.opened_first:
-        if text := briefing.for_files(project, claude_code, call, [path])[0]:
-            return "file", text
-    return "", ""
+    text, _ = briefing.for_prompt(project, claude_code, call, prompt["text"])
+    if prompt is not session.prompts[0]:
+        return "later prompt", text
+    if text:
+        return "first prompt", text
+    by_files = (briefing.for_files(project, claude_code, call, [path])[0] for path in session.opened_first)
+    return "file", next(filter(None, by_files), "")
 
 
 def replay(project: Project, sessions: list[Replayed], waiting: list[dict], show: bool) -> Counter[str]:
     editors = Counter(path for session in sessions for path in session.edited)
     uncommon = {path for path, count in editors.items() if count <= max(3, UNCOMMON * len(sessions))}
     waiting = sorted(waiting + [event for session in sessions for event in session.events], key=lambda e: -e["at"])
-    tally: Counter[str] = Counter(sessions=len(sessions))
+    steps = sorted(((prompt, session) for session in sessions for prompt in session.prompts), key=lambda s: s[0]["at"])
+    tally: Counter[str] = Counter(sessions=len(sessions), prompts=len(steps))
     history = TurnIndex(project.store)
-    for session in sessions:
+    told = set()
+    for prompt, session in steps:
         past = []
-        while waiting and waiting[-1]["at"] < session.started:
+        while waiting and waiting[-1]["at"] < prompt["at"]:
             past.append(waiting.pop())
         events.keep(project.store, past)
         history.read()
-        cause, text = brief_for(project, session)
+        cause, text = brief_for(project, session, prompt)
         if not text:
             continue
         state = Session(project.store, session.name)
-        names = {name for (name,) in history.database.rows("SELECT DISTINCT session FROM files")}
-        changed = {path for name in names if state.was_told(f"session:{name}") for path in history.files(name)}
+        names = [name for (name,) in history.database.rows("SELECT DISTINCT session FROM files")]
+        new = {(session.name, name) for name in names if state.was_told(f"session:{name}")} - told
+        told |= new
+        changed = {path for _, name in new for path in history.files(name)}
         is_borne_out = bool(changed & session.edited & uncommon)
         tally[cause] += 1
         tally[f"{cause} with edits"] += bool(changed and session.edited)
         tally[f"{cause} borne out"] += is_borne_out
         if show:
-            print(
-                f"=== {session.name} by {cause}, borne out: {is_borne_out}\n{session.first_prompt[:600]}\n---\n{text}"
-            )
+            print(f"=== {session.name} by {cause}, borne out: {is_borne_out}\n{prompt['text'][:600]}\n---\n{text}")
     return tally
 
 
@@ -83,8 +86,9 @@ def main() -> None:
             project = Project.at(Home(str(Path(folder, "home"))), tempfile.mkdtemp(dir=folder))
             project.create()
             total += replay(project, sessions, commit_events(clone_of(mirrors, repo)), "--show" in sys.argv)
-    for cause in ("prompt", "file"):
-        briefs = f"{total[cause]} briefs by {cause} in {total['sessions']} sessions"
+    print(f"{total['sessions']} sessions, {total['prompts']} prompts")
+    for cause in ("first prompt", "file", "later prompt"):
+        briefs = f"{total[cause]} briefs by {cause}"
         print(f"{briefs}; both sides edit in {total[f'{cause} with edits']}, borne out {total[f'{cause} borne out']}")
 
 

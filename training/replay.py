@@ -18,9 +18,8 @@ WORKTREE = re.compile(r"^.*worktrees/[^/]+/")
 @dataclass
 class Replayed:
     name: str
-    started: float
     events: list[dict]
-    first_prompt: str
+    prompts: list[dict]
     opened_first: list[str]  # read or edited before the second prompt
     edited: set[str]
 
@@ -30,12 +29,12 @@ def clone_of(mirrors: Path, repo: str) -> Path:
 
 
 def read_sessions(data: Path, mirrors: Path) -> dict[str, list[Replayed]]:
-    """By repository, oldest first."""
+    """By repository."""
     found: dict[str, list[Replayed]] = {}
     for row in rows(data / "sessions.jsonl"):
         if any(speaker == "user" for speaker, _ in row["turns"]):
             found.setdefault(row["repo"], []).append(read_session(row, mirrors))
-    return {repo: sorted(listed, key=lambda session: session.started) for repo, listed in found.items()}
+    return found
 
 
 def read_session(row: dict, mirrors: Path) -> Replayed:
@@ -48,7 +47,7 @@ def read_session(row: dict, mirrors: Path) -> Replayed:
         text, at = message_text(record)[: events.LONGEST["text"]], sessions.moment(record["timestamp"])
         kind = "prompt" if speaker == "user" else "reply"
         happened.append(events.new(kind, "", name, text=text, at=at, ref=f"{name}:{line}"))
-    first = next(event for event in happened if event["kind"] == "prompt")
+    prompts = [event for event in happened if event["kind"] == "prompt"]
     second_line = [*(line for speaker, line in row["turns"] if speaker == "user"), len(lines)][1]
     folder = re.search(r'"cwd": ?"([^"]+)"', log)
     used = [
@@ -57,10 +56,10 @@ def read_session(row: dict, mirrors: Path) -> Replayed:
         for is_edit, path in files_used(line)
     ]
     edited = [path for _, is_edit, path in used if is_edit and not path.startswith("/")]
-    started, ended = happened[0]["at"], happened[-1]["at"]
+    ended = happened[-1]["at"]
     happened += [events.new("edit", "", name, path=path, at=ended) for path in edited]
     opened = [path for number, _, path in used if number < second_line]
-    return Replayed(name, started, happened, first["text"], opened, set(edited))
+    return Replayed(name, happened, prompts, opened, set(edited))
 
 
 def files_used(line: str) -> list[tuple[bool, str]]:

@@ -68,7 +68,7 @@ def for_files(project: Project, tool: Tool, call: Call, paths: list[str]) -> tup
     try:
         files.remove(_awaited_file(project, call))
         if history.database.is_built() and (turn := history.get(turn_id)):
-            match = returning.Match(turn.session, turn.n, turn.at, evidence=0.0)
+            match = returning.Match(turn.session, turn.n, turn.at)
             found = [match, *returning.companions(history, match, lambda other: checksum(other) in checksums)]
             return _brief(project, tool, call, history, found, turn.said(), ROOM)
     except (SillyMemoryError, OSError):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from silly_memory.recall.subject import rarity
+from silly_memory.recall.subject import PASTED, is_prose, rarity
 from silly_memory.store import sentences
 from silly_memory.store.index import terms
 from silly_memory.store.log import code_blocks, requests
@@ -154,7 +154,7 @@ def _passages(turns: list[Turn], focus: set[str], cleaned: Callable[[str], str])
             worth *= PROPOSAL
         for number, text in enumerate(paragraphs(turn.text)):
             if kept := cleaned(text):
-                found.append(Passage(turn.speaker, kept, (place, number), worth))
+                found.append(Passage(turn.speaker, kept, (place, number), worth if is_prose(kept) else worth * PASTED))
     answer = None
     for passage in reversed(found):
         if passage.speaker == "user":

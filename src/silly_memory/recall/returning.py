@@ -21,17 +21,18 @@ MOST_TURNS = 60
 SMALLEST_HISTORY = 300  # in fewer turns than this, a word's rarity says little
 USUAL_TURN = 800  # characters of terms
 LENGTH_EFFECT = 0.3
+ONLY_ASKED = 0.7  # a term that no reply took up may be the user's manner of asking
 ELSEWHERE = 0.6  # the worth of a term that stands in the session, but not in the exchange that matches best
 
 # Evidence is the summed weight of the shared terms: 1 is about one rare word that no other turn holds.
 LEAST_EVIDENCE = 1.5
 CHANCE = 1.0  # in a small history nothing else shows how much is shared by chance
-LEAST_PLAIN = 2.5
+LEAST_PLAIN = 2.2
 PLAIN = 1.3  # of `sureness`
-NEAR = 0.8  # enough if the agent then opens an uncommon file of that session or commit
+NEAR = 0.8  # enough if they share a name, or the agent then opens an uncommon file of that session or commit
 NEAR_ALONE = 0.25  # and if that changed few files, and nothing else has changed this one
 SAME_MATTER = 0.6
-SAME_WORDS = 0.8  # of a prompt's weight; an earlier prompt that holds as much is the same request
+SAME_WORDS = 0.7  # of a prompt's weight; an earlier prompt that holds as much is the same request
 ROUTINE = 2  # a request made in so many sessions is a routine, and returns to none of them
 LEAST_LATER = 0.2  # of the best one's evidence, for a companion that may have amended it
 LEAST_EARLIER = 0.5
@@ -41,12 +42,13 @@ MOST_COMPANIONS = 2
 class Match:
     """A session or a commit, with the turn in it that meets a text best."""
 
-    def __init__(self, session: str, turn: int, at: float, evidence: float, asked: float = 0.0) -> None:
+    def __init__(self, session: str, turn: int, at: float, evidence: float = 0.0) -> None:
         self.session = session
         self.turn = turn  # its number in the index
         self.at = at
         self.evidence = evidence
-        self.asked = asked  # the most of it that one of its prompts holds
+        self.asked = 0.0  # the most of it that one of its prompts holds
+        self.shares_a_name = False  # one from the code, which few others hold
 
 
 class Matches:
@@ -78,6 +80,8 @@ class Matches:
         if not self._may_return(own_session) or self.ranked[0].evidence < LEAST_PLAIN:
             return []
         best, *others = self.ranked
+        if best.shares_a_name:
+            bar = min(bar, NEAR)
         if self.sureness(best, _at(others, MOST_COMPANIONS)) < bar:
             return []
         runners_up = self.runners_up(own_session)
@@ -122,32 +126,45 @@ def subject_of(prompt: str) -> Weights:
     return subject.of(f"{prompt[:OPENING]} {prompt[-CLOSE:]}" if is_long else prompt)
 
 
+class Sharer:
+    """A turn that holds some of the terms."""
+
+    def __init__(self, number: int, session: str, at: float, speaker: str, length: int) -> None:
+        self.number = number
+        self.session = session
+        self.at = at
+        self.is_prompt = speaker == "user"
+        self.brevity = 1 / (1 + LENGTH_EFFECT * max(0.0, length / USUAL_TURN - 1))
+        self.held: Weights = {}
+
+
 def _by_session(index: TurnIndex, weights: Weights, holders: dict[str, list[int]]) -> list[Match]:
     shared: dict[int, float] = {}
-    for term, rows in holders.items():
+    for term, numbers in holders.items():
         weight = weights[term]
-        for row in rows:
-            shared[row] = shared.get(row, 0.0) + weight
+        for number in numbers:
+            shared[number] = shared.get(number, 0.0) + weight
     richest = sorted(shared, key=shared.__getitem__)[-MOST_TURNS:]
-    sessions: dict[str, dict[int, tuple[float, float]]] = {}
-    asked: dict[str, float] = {}
-    for row, session, at, speaker, length in index.outlines(richest):
-        if speaker == "user":
-            asked[session] = max(shared[row], asked.get(session, 0.0))
-        brevity = 1 / (1 + LENGTH_EFFECT * max(0.0, length / USUAL_TURN - 1))
-        sessions.setdefault(session, {})[row] = (brevity, at)
-    held: dict[int, list[str]] = {row: [] for row in richest}
-    for term, rows in holders.items():
-        for row in held.keys() & rows:
-            held[row].append(term)
-    found = []
-    for session, turns in sessions.items():
-        _, anchor = max((shared[row] * brevity, row) for row, (brevity, _) in turns.items())
-        strengths: Weights = {}
-        for row, (brevity, _) in turns.items():
-            strength = brevity if abs(row - anchor) <= 1 else brevity * ELSEWHERE
-            for term in held[row]:
-                strengths[term] = max(strength, strengths.get(term, 0.0))
-        evidence = sum(weights[term] * strength for term, strength in strengths.items())
-        found.append(Match(session, anchor, turns[anchor][1], evidence, asked.get(session, 0.0)))
-    return sorted(found, key=lambda match: (match.evidence, match.at), reverse=True)
+    sharers = {outline[0]: Sharer(*outline) for outline in index.outlines(richest)}
+    for term, numbers in holders.items():
+        for number in sharers.keys() & numbers:
+            sharers[number].held[term] = weights[term]
+    sessions: dict[str, list[Sharer]] = {}
+    for sharer in sharers.values():
+        sessions.setdefault(sharer.session, []).append(sharer)
+    return sorted(map(_match, sessions.values()), key=lambda match: (match.evidence, match.at), reverse=True)
+
+
+def _match(turns: list[Sharer]) -> Match:
+    """Of one session. Each term counts once, where it counts most."""
+    anchor = max(turns, key=lambda turn: (sum(turn.held.values()) * turn.brevity, turn.number))
+    worths: Weights = {}
+    for turn in turns:
+        strength = turn.brevity * (1 if abs(turn.number - anchor.number) <= 1 else ELSEWHERE)
+        strength *= ONLY_ASKED if turn.is_prompt else 1
+        for term, weight in turn.held.items():
+            worths[term] = max(strength * weight, worths.get(term, 0.0))
+    match = Match(anchor.session, anchor.number, anchor.at, sum(worths.values()))
+    match.asked = max((sum(turn.held.values()) for turn in turns if turn.is_prompt), default=0.0)
+    match.shares_a_name = any(weight > 1 for turn in turns for weight in turn.held.values())  # no word weighs so much
+    return match

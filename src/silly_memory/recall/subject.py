@@ -8,6 +8,9 @@ from silly_memory.recall import related
 from silly_memory.store.index import terms
 
 MOST_TERMS = 32
+PLAIN_SHARE = 0.65
+AROUND_PROSE = '.,;:!?()"*'
+PASTED = 0.5  # two runs of a program share many rare words, whatever went wrong
 SHORT_WORD = 0.3  # the rarity of a number, and of an unknown word of up to three letters, such as `los`
 TERMS_PER_WORD = 2  # a path or an identifier counts as no more terms than this
 NAME = 1.5  # a name from the code, such as `merge_records`, counts as this many
@@ -18,17 +21,28 @@ def of(text: str, most: int = MOST_TERMS) -> dict[str, float]:
     """Its weightiest terms, with their weights."""
     said = []
     shares: dict[str, float] = {}
-    for word in text.split():
-        if "://" in word or word.lstrip("`'\"([@").startswith(("/", "~/")):
-            word = word.rstrip("/").rpartition("/")[2]  # the way there is the same for every task
-        found = terms.of(word)
-        said += found
-        for term in found:
-            share = UNSPACED_TERM if terms.is_unspaced(term) else min(1.0, TERMS_PER_WORD / len(found))
-            shares[term] = max(share, shares.get(term, 0.0))
-        if found and _is_a_name(word.strip(terms.AROUND_WORDS).partition("(")[0]):
-            shares[found[0]] = NAME
+    for line in text.splitlines():
+        worth = 1.0 if is_prose(line) else PASTED
+        for word in line.split():
+            if "://" in word or word.lstrip("`'\"([@").startswith(("/", "~/")):
+                word = word.rstrip("/").rpartition("/")[2]  # the way there is the same for every task
+            found = terms.of(word)
+            said += found
+            for term in found:
+                share = UNSPACED_TERM if terms.is_unspaced(term) else min(1.0, TERMS_PER_WORD / len(found))
+                if term == found[0] and _is_a_name(word.strip(terms.AROUND_WORDS).partition("(")[0]):
+                    share = NAME
+                shares[term] = max(worth * share, shares.get(term, 0.0))
     return weightiest(said, shares, most)
+
+
+def is_prose(line: str) -> bool:
+    """Whether it is mostly plain words, as a program's output seldom is."""
+    words = line.split()
+    plain = sum(
+        not word.isascii() or word.strip(AROUND_PROSE).replace("'", "").replace("-", "").isalpha() for word in words
+    )
+    return plain >= PLAIN_SHARE * len(words)
 
 
 def _is_a_name(word: str) -> bool:

@@ -118,7 +118,7 @@ def _events(project: Project, commits: list[Commit]) -> list[Event]:
             "tool": "git",
             "session": commit.hash,
             "ref": commit.hash,
-            "text": echoes.in_running_sessions(project.store, redact(commit.message)[:LONGEST_MESSAGE]),
+            "text": echoes.in_running_sessions(project.store, commit.message)[:LONGEST_MESSAGE],
             "paths": [allowed[path] for path in changed.get(commit.hash, ()) if path in allowed],
         }
         for commit in commits

@@ -257,7 +257,7 @@ class TurnIndex:
         self.database.run("UPDATE files SET edits = edits + 1 WHERE (session, path, part) = (?, ?, ?)", edited)
 
     def known(self, ids: Sequence[str], table: str = "turns") -> set[str]:
-        found = set()
+        found: set[str] = set()
         for start in range(0, len(ids), MOST_VALUES):
             batch = ids[start : start + MOST_VALUES]
             rows = self.database.rows(f"SELECT id FROM {table} WHERE id IN ({marks(batch)})", batch)
