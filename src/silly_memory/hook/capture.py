@@ -116,10 +116,11 @@ def activity(project: Project, call: Call, redactor: Redactor | None = None) -> 
     cwd = native.usual_form(call.cwd or call.folder)
     edited = [absolute(path, cwd) for path in call.edited[:MOST_EDITS]]
     command = call.command[: events.LONGEST["command"] + LOOK_AHEAD]
-    touched = " ".join([cwd, command, *edited, *map(paths.resolved, edited)])
+    targets = [paths.resolved(path) for path in edited]
+    touched = " ".join([cwd, command, *edited, *targets])
     denylist = [*project.home.settings["path_denylist"], project.home.path, *tools.denied_paths(touched)]
-    for path in edited:
-        if not paths.denied(path, denylist, user_home()):
+    for path, target in zip(edited, targets):
+        if not paths.denied(path, denylist, user_home(), target):
             yield "edit", {"path": redacted(native.within(path, project.root), events.LONGEST["path"], redactor)}
     if command.strip():
         # What is not kept is still searched for secrets, since the reply may repeat them.

@@ -22,10 +22,12 @@ DEFAULT_DENYLIST = [
 ]
 SHELL_PUNCTUATION_AS_SPACES = str.maketrans(dict.fromkeys("\"'`;|&<>(){},=:@", " "))
 
+_globs: dict[tuple[str, ...], list[tuple[str, list[str]]]] = {}  # `functools` is slow to load
 
-def denied(path: str, patterns: list[str], user_home: str) -> bool:
-    """Whether an absolute path, or the file that it links to, is on the list."""
-    return _any_denied({path, resolved(path)}, patterns, user_home)
+
+def denied(path: str, patterns: list[str], user_home: str, target: str | None = None) -> bool:
+    """Whether an absolute path, or the file that it links to, is on the list. `target` is that file, if known."""
+    return _any_denied({path, target or resolved(path)}, patterns, user_home)
 
 
 def mentions_denied(command: str, cwd: str, patterns: list[str], user_home: str) -> bool:
@@ -50,10 +52,12 @@ def _possible_paths(command: str) -> set[str]:
 
 
 def _any_denied(paths: set[str], patterns: list[str], user_home: str) -> bool:
-    globs = [_glob(pattern, user_home) for pattern in patterns if pattern.strip("/ ")]
+    key = (user_home, *patterns)
+    if key not in _globs:
+        _globs[key] = [_glob(pattern, user_home) for pattern in patterns if pattern.strip("/ ")]
     for path in paths:
         path = _plain(path)
-        for clue, glob in globs:
+        for clue, glob in _globs[key]:
             if clue in path and _matches(glob, _names(path)):
                 return True
     return False
