@@ -67,7 +67,7 @@ def tour(machine, *prefix):
         *("tasks", "why", "learn-status", "review", "prune-review", "profile-sync", "config", "off", "on", "show pack"),
         *("recall money back", "context port", "timeline", "daily a note", "weights", "bench cases.jsonl", "link app"),
         *("ingest past.jsonl", "view --out page.html", "mcp-config claude-desktop", "agents", "export --out all.tgz"),
-        "handoff",
+        *("handoff", "recap", "tidy --next"),
         "distill --next",
         *(f"{command} {port}" for command in ("get", "inspect", "pin", "share", "graph connected")),
         *(
