@@ -9,8 +9,11 @@ BY_OPERATION = {
     "archive": "Archived",
     "correct": "Weakened by a correction",
     "conflict": "Flagged as conflicting with another fact",
+    "cover": "Compared with the project's instruction files",
     "finish": "Finished",
     "graduate": "Moved into a file of instructions",
+    "hold": "Checked against the code, and found to hold",
+    "mark": "Marked by tidy",
     "merge": "Settled when a branch was merged",
     "promote": "Accepted as a fact",
     "reinforce": "Said again",
@@ -34,7 +37,7 @@ def described(record: LedgerRecord) -> str:
     if operation == "pin":
         return "Pinned" if record.get("pinned") else "Unpinned"
     if operation == "check":
-        return "Found to hold still" if "checked" in record else _file_check(record)
+        return _file_check(record)
     if operation in BY_OPERATION:
         return BY_OPERATION[operation]
     return MOVED_TO.get(status, "")
