@@ -1,7 +1,7 @@
 """Briefs on real histories, replayed in order: `python -m training.brief_trial DATA MIRRORS [--show]`.
 
 Each session meets the sessions and commits that came before it. Its prompts go to the hook's own code, and after the
-first, the files that it opened before its second. A brief counts as borne out if the session edited an uncommon file that a
+first, the files that it opened before its second. A brief is borne out if the session edited an uncommon file that a
 briefed session or commit changed too. `--show` prints each prompt with its brief, for reading.
 """
 

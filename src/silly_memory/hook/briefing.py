@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 ROOM = 2500  # bytes
 LEAST_ROOM = 1000
 FACTS_ROOM = 600
+FACT_MARGIN = 120  # for its id and date, and a heading
 MOST_FACTS = 3
 BRIEFS = ("first-brief", "second-brief")  # a session's marks; it gets no third
 MOST_FILES = 30  # of a session that is near
@@ -122,9 +123,10 @@ def _brief(
     if not mark or any(map(offering.session.was_told, subjects)):
         return NOTHING
     sources = [brief.Source(history, history.numbered(match.turn), offering.indexes, set(focus)) for match in found]
-    noted = [fact for source in sources for fact in source.noted()]
-    for_facts = min(FACTS_ROOM, pack_text.size(offering.wording(noted, offering.seen(), MOST_FACTS))) if noted else 0
-    text, leading = brief.text(project, sources, room - for_facts - 1)
+    seen = offering.seen()
+    noted = [fact for source in sources for fact in source.noted() if fact.id not in seen]
+    for_facts = min(FACTS_ROOM, sum(pack_text.size(fact.text) + FACT_MARGIN for fact in noted))
+    text, leading = brief.text(sources, room - for_facts - 1)
     if not leading:
         return NOTHING
     offering.session.mark(mark)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 
 from silly_memory.recall.subject import PASTED, is_prose, rarity
-from silly_memory.store import sentences
 from silly_memory.store.index import terms
 from silly_memory.store.log import code_blocks, requests
 
@@ -15,7 +14,8 @@ if TYPE_CHECKING:
 
     from silly_memory.store.index.turn_index import Turn
 
-REACH = 24  # turns on each side of the one that matched
+REACH = 20  # turns on each side of the one that matched
+MOST_READ = 8000  # characters; past them, of the less promising turns only the short ones are read
 ON_TOPIC = 0.2  # the share of an exchange's words, by their rarity, that belong to the matter
 SHORT_EXCHANGE = 12  # terms; it stays with the matter, since "yes, seven" shares no word with anything
 LONGEST_PASSAGE = 700  # characters
@@ -146,15 +146,22 @@ def _passages(turns: list[Turn], focus: set[str], cleaned: Callable[[str], str])
     for exchange in _exchanges(turns):
         nearness.update(dict.fromkeys(exchange, sum(map(rarity, focus & _terms_of(exchange)))))
     nearest = max(nearness.values()) or 1.0
+    worths = {}
+    for place, turn in enumerate(turns, start=1):
+        lateness = EARLIEST + (1 - EARLIEST) * place / len(turns)
+        focused = OFF_FOCUS + (1 - OFF_FOCUS) * nearness[turn] / nearest
+        worths[turn] = lateness * focused * (PROPOSAL if turn in replies[:-1] else 1)
     found = []
-    for place, turn in enumerate(turns):
-        worth = EARLIEST + (1 - EARLIEST) * (place + 1) / len(turns)
-        worth *= OFF_FOCUS + (1 - OFF_FOCUS) * nearness[turn] / nearest
-        if turn in replies[:-1]:
-            worth *= PROPOSAL
+    read = 0
+    for turn in sorted(turns, key=lambda turn: -worths[turn]):
+        if read > MOST_READ and len(turn.text) > LONGEST_PASSAGE:
+            continue
         for number, text in enumerate(paragraphs(turn.text)):
+            read += len(text)
             if kept := cleaned(text):
-                found.append(Passage(turn.speaker, kept, (place, number), worth if is_prose(kept) else worth * PASTED))
+                worth = worths[turn] * (1 if is_prose(kept) else PASTED)
+                found.append(Passage(turn.speaker, kept, (turns.index(turn), number), worth))
+    found.sort(key=lambda passage: passage.place)
     answer = None
     for passage in reversed(found):
         if passage.speaker == "user":
@@ -184,6 +191,10 @@ def _typed(text: str) -> str:
 
 
 def _pieces(paragraph: str) -> list[str]:
+    if len(paragraph) <= LONGEST_PASSAGE:
+        return [paragraph.strip()] if paragraph.strip() else []
+    from silly_memory.store import sentences  # it loads `re`, which a hook can mostly do without
+
     pieces: list[str] = []
     for sentence in sentences.split(paragraph):
         if pieces and len(pieces[-1]) + len(sentence) < LONGEST_PASSAGE:

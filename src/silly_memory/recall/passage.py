@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 
+from silly_memory.store import sentences
 from silly_memory.store.index import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-SENTENCE_END = r"(?<=[.!?。])\s+|\s*\n\s*"
 LEAD_IN = 60  # characters before a match whose sentence starts too far back
 LATER_START = 1.25  # how much more a later passage must hold than the opening, which most often has the point
 
@@ -89,5 +89,5 @@ def _sentence_end(text: str, earliest: int, latest: int) -> int:
 
 
 def _last_sentence_gap(text: str, start: int, end: int) -> re.Match[str] | None:
-    gaps = list(re.compile(SENTENCE_END).finditer(text, start, end))
+    gaps = list(re.compile(sentences.BREAK).finditer(text, start, end))
     return gaps[-1] if gaps else None

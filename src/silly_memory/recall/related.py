@@ -8,6 +8,9 @@ from __future__ import annotations
 
 from silly_memory import resources
 
+STRETCH = 4000  # bytes
+MOST_KEPT = 50_000
+_found: dict[str, list[str]] = {}
 _loaded: list[bytes] = []  # `functools.cache` would slow the prompt hook
 
 
@@ -43,20 +46,23 @@ def _table() -> bytes:
 
 
 def _fields(term: str) -> list[str]:
-    """What follows the term on its line, found by bisection."""
-    table = _table()
-    wanted = term.encode()
-    low = 0
-    high = len(table)
-    while low < high:
-        middle = (low + high) // 2
-        start = table.rfind(b"\n", 0, middle) + 1
-        end = table.index(b"\n", start)
-        name, _, rest = table[start:end].partition(b" ")
-        if name == wanted:
-            return rest.decode().split()
-        if name < wanted:
-            low = end + 1
+    """What follows the term on its line."""
+    fields = _found.get(term)
+    if fields is None:
+        if len(_found) >= MOST_KEPT:
+            _found.clear()
+        fields = _found[term] = _line(_table(), term.encode(errors="replace") + b" ").decode().split()[1:]
+    return fields
+
+
+def _line(table: bytes, opening: bytes) -> bytes:
+    """Bisection narrows the table to a stretch that one search covers."""
+    low, high = 0, len(table)
+    while high - low > STRETCH:
+        middle = table.index(b"\n", (low + high) // 2)
+        if table[middle + 1 : middle + 1 + len(opening)] <= opening:
+            low = middle
         else:
-            high = start
-    return []
+            high = middle
+    start = table.find(b"\n" + opening, low, high + len(opening) + 1) + 1
+    return table[start : table.index(b"\n", start)] if start or table.startswith(opening) else b""
