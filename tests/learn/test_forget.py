@@ -1,4 +1,5 @@
 import os
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -156,6 +157,13 @@ def test_a_look_alike_is_listed_and_goes_only_when_it_is_named(agent, cli, user_
     assert cli("delete", alike["id"], "--confirm", check=False).code == 1
 
 
+def test_the_code_block_that_was_remembered_with_it_goes_too(agent, cli, user_home):
+    agent.say("remember that the vendor is reached like this:\n```sh\nssh gate\nconnect --to bluequokka\n```")
+    assert "bluequokka" in cli("get", agent.listed()[0]["id"]).out
+    cli("delete", agent.listed()[0]["id"], "--confirm")
+    assert files_holding(user_home, "bluequokka") == []
+
+
 def test_several_go_at_once_from_commands_commits_and_a_title_that_was_cut(agent, cli, project, user_home):
     ids = [agent.add(FACT), agent.add("Müller führt die Zählung")]
     agent.say("Please look at the failing invoice export. " * 2 + f"Also, mind: {FACT}-ish, and so on")
@@ -208,3 +216,17 @@ def test_it_removes_the_clone_of_a_sync_that_was_killed(agent, cli, user_home):
     assert any(".sync-clone" in path for path in files_holding(user_home, "bluequokka"))
     cli("delete", fact, "--confirm")
     assert files_holding(user_home, "bluequokka") == []
+
+
+def test_a_large_index_keeps_no_trace_though_it_is_not_written_anew(agent, cli, project, user_home):
+    chance = random.Random(7)
+    words = [f"word{number}" for number in range(500)]
+    fact = agent.add(FACT)
+    for _ in range(4):
+        texts = [" ".join(chance.choices(words, k=chance.choice([5, 60, 900]))) for _ in range(60)]
+        texts[::20] = [f"{text} {FACT} {text}" for text in texts[::20]]
+        events.keep(project.store, [events.new("reply", "codex", "s1", text=text) for text in texts])
+        cli("process")
+    cli("delete", fact, "--confirm")
+    assert files_holding(user_home, "quokka") == []
+    assert TurnIndex(project.store).read().search.size() == 240

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from silly_memory.privacy import characters, clues, logins, lookalikes, named, sentences, tokens
+from silly_memory.privacy import characters, clues, logins, lookalikes, named, prose, tokens
 from silly_memory.privacy.redact import redact
 
 BODY = "Zq7xK2vT" + "3mB9wLr5" + "YhN2cD8f" + "J4gS6pAe" + "1Uo0"
@@ -189,7 +189,7 @@ def test_work_grows_in_step_with_the_input(unit):
         lower = Counted(characters.folded(text))
         list(tokens.find(text))
         list(named.find(text, lower, clues.NEEDLES))
-        for finder in (logins, sentences, lookalikes):
+        for finder in (logins, prose, lookalikes):
             list(finder.find(text, lower))
         return Counted.read
 

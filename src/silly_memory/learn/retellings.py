@@ -18,6 +18,7 @@ CLAUSE_BREAK = re.compile(r"[,;:]\s+|\s+[-–—]\s+|\s+(?:but|so|because|since|
 ID = re.compile(r"(?P<turn>\S+)@[0-9a-f]{4}")
 FEWEST_SHARED = 2
 LEAST_SHARE = 0.5  # of a fact's terms
+SHARE_OF_PIECE = 0.75  # of its own terms, that the fact has
 TURNS_SEARCHED = 30
 MOST_LISTED = 10
 NEIGHBOURS = 2
@@ -32,18 +33,29 @@ class Retelling(NamedTuple):
 
 
 def in_source(history: TurnIndex, fact: Fact) -> list[Retelling]:
-    """Statements in the prompt and reply that taught the fact, which hold its rarest word and more of it."""
+    """Its pieces, and statements in the prompt and reply that taught it which hold its rarest word and more of it."""
     source = history.get(fact.event) if fact.event else None
     wanted = list(dict.fromkeys(terms.of(fact.text)))
     if not source or not wanted:
         return []
     rarest = max(reversed(wanted), key=lambda term: (related.rarity(term), not related.is_known(term)))
-    found = []
+    found = list(_pieces(source, fact))
     for turn in _exchange(history, source):
         for retelling, shared in _alike(turn, fact):
             if rarest in shared and not retelling.text.endswith("?"):
                 found.append(retelling)
     return found
+
+
+def _pieces(source: Turn, fact: Fact) -> Iterator[Retelling]:
+    """The lines that it was put together from, as from a list or a code block."""
+    if not fact.detail and tombstones.scrub(source.text, [Tombstone.of(fact.text)]) != source.text:
+        return  # it stands there whole
+    wanted = set(terms.of(f"{fact.text} {fact.detail}"))
+    for sentence in sentences.split(source.text):
+        own = set(terms.of(sentence))
+        if len(own & wanted) >= max(FEWEST_SHARED, SHARE_OF_PIECE * len(own)):
+            yield _retelling(source, sentence)
 
 
 def _exchange(history: TurnIndex, source: Turn) -> list[Turn]:

@@ -116,7 +116,7 @@ def _login_before_host(text: str, at: int) -> Span | None:
     start = back(text, at, NAME + "!#$%^&*+")
     if not _follows_user(text, start) or not _starts_host(text, at + 1):
         return None
-    from silly_memory.privacy.sentences import looks_like_a_password
+    from silly_memory.privacy.prose import looks_like_a_password
 
     if looks_like_a_password(text[start:at]):
         return start, at

@@ -5,7 +5,7 @@ from __future__ import annotations
 from silly_memory.privacy import values
 from silly_memory.privacy.characters import ALPHANUMERIC, HEXADECIMAL, NAME, held, holds_any
 from silly_memory.privacy.clues import ABOUT_KEYS, ABOUT_LOGINS
-from silly_memory.privacy.sentences import looks_like_a_password
+from silly_memory.privacy.prose import looks_like_a_password
 from silly_memory.privacy.tokens import looks_mixed
 
 TYPE_CHECKING = False

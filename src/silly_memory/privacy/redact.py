@@ -64,9 +64,9 @@ def _secret_spans(text: str) -> list[Span]:
 
         found += logins.find(text, lower)
     if clues.has_mention(text, lower):
-        from silly_memory.privacy import sentences
+        from silly_memory.privacy import prose
 
-        found += sentences.find(text, lower)
+        found += prose.find(text, lower)
     # What only looks like a secret waits for a pass of its own, and so is sought only where nothing else was found.
     if not found and clues.may_have_lookalike(lower):
         from silly_memory.privacy import lookalikes
