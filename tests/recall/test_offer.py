@@ -154,7 +154,8 @@ def test_in_any_language_a_subject_brings_up_a_fact_and_small_words_do_not(proje
 def test_two_words_count_for_more_side_by_side(project):
     load(project)
     remember(project.store, "The smoke alarm in the lab is tested by the landlord on the first Monday of each quarter")
-    rest = "walrus heron quartz lantern meadow falcon"
+    rest = "walrus heron quartz lantern meadow falcon pebble orchid tundra violin saffron glacier marble"
+    rest = rest.replace(" ", " and the ")
     assert "landlord" in offered(project, f"{rest} smoke alarm")[0]
     assert offered(project, f"smoke {rest} alarm") == []
 

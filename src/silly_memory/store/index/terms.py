@@ -36,6 +36,7 @@ BASE_FORMS = pairs(
 
 
 _cached: dict[str, list[str]] = {}
+_stems: dict[str, str] = {}
 
 
 def of(text: str) -> list[str]:
@@ -115,7 +116,15 @@ def _of_compound(compound: str) -> list[str]:
         words.append("".join(JOINER + part if part.isdigit() else part for part in parts))
     for part in parts:
         words += [word for word in _words_in(part) if word not in STOP_WORDS]
-    return [stem(BASE_FORMS.get(word, word)[:LONGEST_TERM]) for word in words]
+    return [_stem(word[:LONGEST_TERM]) for word in words]
+
+
+def _stem(word: str) -> str:
+    """Stems are kept apart from whole words, which paths and punctuation soon crowd out."""
+    if len(_stems) > MOST_CACHED:
+        _stems.clear()
+    found = _stems[word] = _stems.get(word) or stem(BASE_FORMS.get(word, word))
+    return found
 
 
 def _parts(compound: str) -> list[str]:
