@@ -12,8 +12,8 @@ GROUPS = {
         "tasks": ("action_items", "list, add, finish or reopen action items"),
         "daily": ("daily_graduate", "add a line to today's journal page"),
         "ingest": ("ingest", "learn from past transcripts or a folder of pages"),
-        "distill": ("reading", "have a model read past turns and note what lasts"),
-        "tidy": ("reading", "have a model find your habits, and tidy the facts"),
+        "distill": ("distill_tidy", "have a model read past turns and note what lasts"),
+        "tidy": ("distill_tidy", "have a model find your habits, and tidy the facts"),
         "profile-sync": ("control", "copy profile.md into global memory"),
     },
     "Find": {

@@ -8,7 +8,7 @@ import re
 
 from silly_memory.errors import SillyMemoryError, UsageError
 from silly_memory.pack import publish
-from silly_memory.pack.readers import Readers
+from silly_memory.pack.instructions import Readers
 from silly_memory.privacy.inert import inert
 from silly_memory.store import lookup
 from silly_memory.store.bank.bank import Bank

@@ -109,6 +109,15 @@ def _undo(edit: Edit, changes: Record, is_automatic: bool) -> int:
     return len({record["id"] for record in edit.records})
 
 
+def forget(store: Store, ids: set[str]) -> None:
+    """A deleted fact's marks and tags go with it."""
+    run = last_run(store)
+    if any(ids & changes.keys() for changes in run.get("stores", {}).values()):
+        for name, changes in run["stores"].items():
+            run["stores"][name] = {fact_id: change for fact_id, change in changes.items() if fact_id not in ids}
+        files.write(store.file(LAST_RUN), jsonl.dump([run]))
+
+
 def keep_quote(store: Store, fact_id: str, file: str, quote: Tombstone) -> None:
     quotes = jsonl.read_state(store.file(QUOTES))
     quotes.setdefault(fact_id, {})[file] = [quote.fingerprint, quote.length, quote.opening]

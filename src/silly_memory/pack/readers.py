@@ -1,5 +1,0 @@
-"""Moved."""
-
-from silly_memory.pack.instructions import Readers
-
-__all__ = ["Readers"]
