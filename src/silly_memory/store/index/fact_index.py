@@ -22,6 +22,7 @@ SCHEMA = (
     f"CREATE TABLE facts (n INTEGER PRIMARY KEY, {COLUMNS}, key, digest, terms)",
     "CREATE UNIQUE INDEX facts_by_id ON facts (id)",
     "CREATE INDEX facts_by_key ON facts (key)",
+    "CREATE INDEX facts_by_session ON facts (session)",
     "CREATE INDEX facts_by_digest ON facts (digest, status)",
     "CREATE INDEX facts_by_worth ON facts (status, kind, pinned, score, touched)",
     "CREATE TABLE mentions (name, fact, PRIMARY KEY (name, fact)) WITHOUT ROWID",
