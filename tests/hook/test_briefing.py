@@ -133,3 +133,17 @@ def test_the_setting_for_prompts_turns_it_off(agent, past):
     past(*SETTLED)
     agent.cli("config", "prompt_recall", "false")
     assert "history" not in agent.prompt(REPORT, "new")
+
+
+def test_another_language_is_briefed_by_its_subject_and_not_by_its_small_words(agent, past):
+    past(
+        "Warum werden die Rechnungen für die Schweizer Kunden doppelt gerundet, wenn ein Gutschein eingelöst wird?",
+        "Die Mehrwertsteuer auf Rechnungen für Schweizer Kunden wird nach dem Gutschein gerundet, doppelt war falsch. "
+        "Sie wird jetzt nur noch einmal auf fünf Rappen gerundet, wenn der Gutschein eingelöst ist.",
+    )
+    assert "history" not in agent.prompt(
+        "Warum wird die Seite jetzt nur noch einmal geladen, wenn ein Bild falsch ist?"
+    )
+    assert "Rappen" in agent.prompt(
+        "Schweizer Kunden melden doppelt gerundet Mehrwertsteuer auf Rechnungen mit Gutschein", "b"
+    )

@@ -43,7 +43,8 @@ def for_prompt(project: Project, tool: Tool, call: Call, prompt: str, room: int 
         if sum(rarities.values()) < returning.LEAST_EVIDENCE or not history.database.is_built():
             return NOTHING
         matches = returning.Matches(history, rarities)
-        if found := matches.plain(call.session):
+        bar = returning.PLAIN_LATER if history.has_reply(call.session) else returning.PLAIN
+        if found := matches.plain(call.session, bar):
             return _brief(project, tool, call, history, found, list(rarities), min(room, ROOM))
         _await_files(project, call, matches)
     except (SillyMemoryError, OSError):

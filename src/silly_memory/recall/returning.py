@@ -29,6 +29,7 @@ LEAST_EVIDENCE = 1.5
 CHANCE = 1.0  # in a small history nothing else shows how much is shared by chance
 LEAST_PLAIN = 2.2
 PLAIN = 1.3  # of `sureness`
+PLAIN_LATER = 2.0  # once a session is under way, its prompts mostly speak of its own work
 NEAR = 0.8  # enough if they share a name, or the agent then opens an uncommon file of that session or commit
 NEAR_ALONE = 0.25  # and if that changed few files, and nothing else has changed this one
 SAME_MATTER = 0.6
@@ -48,6 +49,7 @@ class Match:
         self.at = at
         self.evidence = evidence
         self.asked = 0.0  # the most of it that one of its prompts holds
+        self.is_answered = False  # whether more than its prompts share terms
         self.shares_a_name = False  # one from the code, which few others hold
 
 
@@ -68,14 +70,16 @@ class Matches:
     def _may_return(self, own_session: str) -> bool:
         """Not if the session has said the most about it itself, nor if the request is a routine."""
         repeats = sum(match.asked >= SAME_WORDS * self.total for match in self.ranked)
-        return bool(self.ranked) and self.ranked[0].session != own_session and repeats < ROUTINE
+        if not self.ranked or self.ranked[0].session == own_session or repeats >= ROUTINE:
+            return False
+        return self.ranked[0].is_answered or not repeats  # the same words, sent twice, settle nothing
 
     def sureness(self, match: Match, rival: Match | None) -> float:
         """How far it leads, held against how much of the text it leaves unexplained."""
         coverage = min(1.0, match.evidence / self.total)
         return (match.evidence - max(CHANCE, rival.evidence if rival else 0.0)) * math.sqrt(coverage)
 
-    def plain(self, own_session: str, bar: float = PLAIN) -> list[Match]:
+    def plain(self, own_session: str, bar: float) -> list[Match]:
         """The one that the text returns to, with the others that dealt with the same matter. None in doubt."""
         if not self._may_return(own_session) or self.ranked[0].evidence < LEAST_PLAIN:
             return []
@@ -166,5 +170,6 @@ def _match(turns: list[Sharer]) -> Match:
             worths[term] = max(strength * weight, worths.get(term, 0.0))
     match = Match(anchor.session, anchor.number, anchor.at, sum(worths.values()))
     match.asked = max((sum(turn.held.values()) for turn in turns if turn.is_prompt), default=0.0)
+    match.is_answered = not all(turn.is_prompt for turn in turns)
     match.shares_a_name = any(weight > 1 for turn in turns for weight in turn.held.values())  # no word weighs so much
     return match

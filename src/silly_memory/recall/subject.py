@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from silly_memory.recall import related
+from silly_memory.recall.offer import Prompt
 from silly_memory.store.index import terms
 
 MOST_TERMS = 32
@@ -14,7 +15,7 @@ PASTED = 0.5  # two runs of a program share many rare words, whatever went wrong
 SHORT_WORD = 0.3  # the rarity of a number, and of an unknown word of up to three letters, such as `los`
 TERMS_PER_WORD = 2  # a path or an identifier counts as no more terms than this
 NAME = 1.5  # a name from the code, such as `merge_records`, counts as this many
-UNSPACED_TERM = 0.5  # their pairs of characters overlap
+OTHER_LANGUAGE = 0.75  # nothing says which of its longer words are everyday ones
 
 
 def of(text: str, most: int = MOST_TERMS) -> dict[str, float]:
@@ -29,10 +30,14 @@ def of(text: str, most: int = MOST_TERMS) -> dict[str, float]:
             found = terms.of(word)
             said += found
             for term in found:
-                share = UNSPACED_TERM if terms.is_unspaced(term) else min(1.0, TERMS_PER_WORD / len(found))
+                share = 1.0 if terms.is_unspaced(term) else min(1.0, TERMS_PER_WORD / len(found))
                 if term == found[0] and _is_a_name(word.strip(terms.AROUND_WORDS).partition("(")[0]):
                     share = NAME
                 shares[term] = max(worth * share, shares.get(term, 0.0))
+    prompt = Prompt(text)
+    if not prompt.is_english:
+        for term in shares.keys() - prompt.names:
+            shares[term] *= OTHER_LANGUAGE * min(1.0, prompt.rarity(term) / (rarity(term) or 1))
     return weightiest(said, shares, most)
 
 
@@ -56,7 +61,7 @@ def weightiest(said: list[str], shares: dict[str, float], most: int = MOST_TERMS
         counts[term] = counts.get(term, 0) + 1
     rarities = {term: rarity(term) * shares.get(term, 1.0) for term in counts if len(term) > 1}
     kept = sorted(rarities, key=lambda term: -rarities[term] * (1 + math.log(min(counts[term], 3)) / 2))[:most]
-    return {term: rarities[term] for term in kept}
+    return {term: rarities[term] for term in kept if rarities[term]}
 
 
 def rarity(term: str) -> float:

@@ -294,6 +294,11 @@ class TurnIndex:
         where, values = _where(only)
         return self._select(f"WHERE session = ? AND {where} ORDER BY at, n", [session, *values])
 
+    def has_reply(self, session: str) -> bool:
+        return bool(
+            self.database.rows("SELECT 1 FROM turns WHERE session = ? AND +speaker != 'user' LIMIT 1", [session])
+        )
+
     def sessions(self, only: Filter | None) -> list[tuple[float, str, bool]]:
         """Each session that has such turns: the time of the last one, its name, and whether a script ran it."""
         where, values = _where(only)
