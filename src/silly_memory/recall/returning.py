@@ -133,8 +133,9 @@ def subject_of(prompt: str) -> Weights:
 class Sharer:
     """A turn that holds some of the terms."""
 
-    def __init__(self, number: int, session: str, at: float, speaker: str, length: int) -> None:
+    def __init__(self, number: int, before: int | None, session: str, at: float, speaker: str, length: int) -> None:
         self.number = number
+        self.before = before
         self.session = session
         self.at = at
         self.is_prompt = speaker == "user"
@@ -164,7 +165,8 @@ def _match(turns: list[Sharer]) -> Match:
     anchor = max(turns, key=lambda turn: (sum(turn.held.values()) * turn.brevity, turn.number))
     worths: Weights = {}
     for turn in turns:
-        strength = turn.brevity * (1 if abs(turn.number - anchor.number) <= 1 else ELSEWHERE)
+        is_beside = turn.number in (anchor.number, anchor.before) or turn.before == anchor.number
+        strength = turn.brevity * (1 if is_beside else ELSEWHERE)
         strength *= ONLY_ASKED if turn.is_prompt else 1
         for term, weight in turn.held.items():
             worths[term] = max(strength * weight, worths.get(term, 0.0))

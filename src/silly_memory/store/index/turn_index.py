@@ -277,11 +277,12 @@ class TurnIndex:
             return found[0]
         raise BusyError(f"{self.database.path} has just changed; try again")
 
-    def outlines(self, numbers: Sequence[int]) -> list[tuple[int, str, float, str, int]]:
-        """Of these turns: the number, the session, the time, the speaker and the length of the terms."""
-        return self.database.rows(
-            f"SELECT n, session, at, speaker, length(terms) FROM turns WHERE n IN ({marks(numbers)})", numbers
-        )
+    def outlines(self, numbers: Sequence[int]) -> list[tuple[int, int | None, str, float, str, int]]:
+        """Each turn's number, that of the one before it in its session, its session, time, speaker and length."""
+        before = """SELECT n FROM turns WHERE session = own.session AND (at, n) < (own.at, own.n)
+            ORDER BY at DESC, n DESC LIMIT 1"""
+        sql = f"SELECT n, ({before}), session, at, speaker, length(terms) FROM turns own WHERE n IN ({marks(numbers)})"
+        return self.database.rows(sql, numbers)
 
     def around(self, turn: Turn, each_side: int) -> list[Turn]:
         """`turn` between its neighbours in its session."""
