@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from silly_memory.learn import retellings
 from silly_memory.learn.errors import wording
 from silly_memory.learn.retellings import Retelling
+from silly_memory.learn.tidy import runs
 from silly_memory.recall import vectors
 from silly_memory.store import failures, leftovers
 from silly_memory.store.bank import layout, ledger, tombstones
@@ -136,6 +137,7 @@ def _scrub_store(store: Store, scrubber: Scrubber) -> None:
     Bank(store).read()  # refuses a newer format, and converts 1.0's
     with store.lock() as held:
         _drop_known_errors(held, scrubber)
+        runs.forget(store, {fact.id for fact in scrubber.facts})
         _scrub_log(held, scrubber)
         for name in TEXT_FILES:
             _scrub_file(store.file(name), scrubber)
