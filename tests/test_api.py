@@ -46,6 +46,12 @@ def test_add_takes_marks_and_retires_only_what_it_names(memory, tmp_path):
     assert [{name: fact[name] for name in marks} for fact in memory.context()["facts"]] == [marks]
 
 
+def test_recap_lists_a_periods_sessions(agent):
+    agent.say("add paging to the report")
+    assert [session["asked"] for session in Memory().recap("today")] == ["add paging to the report"]
+    assert Memory().recap("2020-01-01") == []
+
+
 def test_tasks(memory):
     memory.add("Renew the domain — owner: Kim; due: 2020-01-01", kind="action-item")
     assert [(task["title"], task["overdue"]) for task in memory.tasks(owner="kim")] == [("Renew the domain", True)]

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from silly_memory.actions import connections, handles, listing, prompt_context, searching
 from silly_memory.actions.changing import adding, deleting
+from silly_memory.recall.recap import SessionRecord
 from silly_memory.records import Added, Context, Forgotten, Hit, Task
 
 __all__ = ["Memory"]
@@ -95,6 +96,11 @@ class Memory:
                 everywhere=everywhere,
                 explain=explain,
             )
+
+    def recap(self, when: str = "", *, everywhere: bool = False, limit: int | None = None) -> list[SessionRecord]:
+        """The sessions of a period such as "last week", oldest first. With no period, the latest few."""
+        with self._opened() as project:
+            return searching.recap(project, when, self._notice, everywhere=everywhere, limit=limit)
 
     def context(self, query: str | None = None, *, budget: int | None = None) -> Context:
         """Text for a model's prompt.
