@@ -18,8 +18,9 @@ def main():
 
 
 def use_build(monkeypatch, letter="a", code=ANSWERS, model=None):
-    """Make install copy a package of two files, which says its name and answers probes."""
-    build = Build(letter * 16, {"__init__.py": b"", "cli.py": f"NAME = {letter!r}\n{code}".encode()})
+    """Make install copy a package of three files, which says its name and answers probes."""
+    package = {"__init__.py": "", "precompiled.py": "def use(): pass", "cli.py": f"NAME = {letter!r}\n{code}"}
+    build = Build(letter * 16, {name: text.encode() for name, text in package.items()})
     monkeypatch.setattr(Build, "running", lambda: build)
     monkeypatch.setattr(Build, "model", lambda self: model)
 

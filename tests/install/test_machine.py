@@ -27,7 +27,7 @@ def remembers(machine, root, **variables):
 
 
 def test_a_full_install_is_healthy_and_leaves_no_trace_of_doctors_events(machine):
-    machine.install(tools="cursor,claude-code,opencode,codex,gemini")
+    machine.install(tools="cursor,claude-code,opencode,copilot,gemini")  # Codex would wait for approval
     before = picture(machine.home)
     checks = machine.memory("doctor", "--deep", "--json", check=False).json["checks"]
     assert {check["name"] for check in checks if check["level"] != "info"} <= {"embedding_weights", "recall_p95"}
