@@ -10,11 +10,13 @@ from silly_memory.system import files, git, jsonl
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
 
     from silly_memory.store.fact import Fact
     from silly_memory.store.index.fact_index import FactIndex
     from silly_memory.store.project import Project
+
+    Nearest = Callable[[str], list[tuple[Fact, float]]]
 
 MOST_LOOK_ALIKES = 2
 LEDGER_READ = 256 * 1024  # bytes at its end
@@ -22,9 +24,10 @@ LONGEST_CHAIN = 20  # of replacements; a merge of two ledgers can make one a cir
 
 
 class Present:
-    def __init__(self, project: Project, indexes: list[FactIndex]) -> None:
+    def __init__(self, project: Project, indexes: list[FactIndex], nearest: Nearest | None = None) -> None:
         self.project = project
         self.indexes = indexes
+        self.nearest = nearest or (lambda text: likeness.nearest(indexes, text))
         self._groups: dict[tuple[str, str], list[Fact]] = {}
 
     def line(self, fact: Fact) -> str:
@@ -56,8 +59,8 @@ class Present:
         name = (fact.store, fact.id)
         if name not in self._groups:
             alike = {}
-            for other, share in likeness.nearest(self.indexes, fact.text):
-                if share >= likeness.ALIKE and other.kind != TASK and other.folder == fact.folder:
+            for other, share in self.nearest(fact.text):
+                if share >= likeness.ALIKE and other.kind not in (TASK, NOTE) and other.folder == fact.folder:
                     alike[identity(other)] = other
             alike.pop(identity(fact), None)
             others = _newest_first(other for other in alike.values() if not other.has_ended())

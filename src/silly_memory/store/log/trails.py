@@ -119,7 +119,7 @@ def newest_first(store: Store) -> Iterator[list[Event]]:
     for path, happened in waiting.items():
         times[path] = max(times.get(path, 0.0), _file_time(happened))
     for path in sorted(times, key=lambda path: times[path], reverse=True):
-        trail = _thinned(events.read(path) + waiting.get(path, []))
+        trail = _thinned(events.read(path) + waiting[path]) if path in waiting else events.read(path)
         if _is_recent(trail):
             yield trail
 
