@@ -184,6 +184,6 @@ def _names_command(path: str, command: str) -> bool:
     if path.endswith(".cmd"):
         spellings = [f'"{shells.batch_path(command)}"']
     else:
-        spellings = [f" {shells.program(command)} ", json.dumps(command)]
+        spellings = [f"={shells.program(command)}\n", f" {shells.program(command)} ", json.dumps(command)]
     data = files.read_bytes(path)
     return any(spelling.encode(errors="surrogateescape") in data for spelling in spellings)
