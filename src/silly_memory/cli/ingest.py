@@ -12,7 +12,7 @@ from silly_memory.cli.shared import count
 from silly_memory.errors import SillyMemoryError, UsageError
 from silly_memory.system.jsonl import Record
 from silly_memory.transfer.ingest.run import IngestRun
-from silly_memory.transfer.ingest.sources import Batch, Router, Sources
+from silly_memory.transfer.ingest.sources import ProjectBatch, Router, Sources
 from silly_memory.transfer.ingest.undo import undo
 from silly_memory.worker import mirroring
 
@@ -75,7 +75,7 @@ def _undo(args: argparse.Namespace) -> None:
     shared.report(args, results, "\n".join(map(_undone, results)))
 
 
-def _due_batches(router: Router) -> Iterator[Batch]:
+def _due_batches(router: Router) -> Iterator[ProjectBatch]:
     for batch in router.batches():
         if batch.project.is_off:
             shared.note(f"Skipped {batch.project.root}: memory is off there.")

@@ -213,3 +213,10 @@ def test_the_end_of_a_long_reply_is_kept(cli, project, user_home):
     samples.codex(user_home, project.root, [("assistant", "A line of work.\n" * 2000 + "The conclusion.")])
     cli("ingest")
     assert texts(project)[0].endswith("The conclusion.")
+
+
+def test_a_log_that_has_not_changed_is_not_read_again(cli, project, user_home, monkeypatch):
+    samples.claude_code(user_home, project.root, [("user", "add it"), ("assistant", "Added.")])
+    cli("ingest")
+    monkeypatch.setattr("silly_memory.hook.capture.prompt_text", pytest.fail)
+    assert "nothing new (2 turns already known" in cli("ingest").out

@@ -22,10 +22,12 @@ from silly_memory.store.home import Store
 from silly_memory.store.log import events, unrecorded
 from silly_memory.store.project import Project
 from silly_memory.store.types import Event, EventFields, EventKind
-from silly_memory.system import jsonl
+from silly_memory.system import files, jsonl
 from silly_memory.tools.transcripts.base import ASSISTANT, SHOWN, USER, Step, ToolUse, Transcript, TranscriptTurn
+from silly_memory.tools.transcripts.json_lines import as_dict
 from silly_memory.transfer.ingest.sources import FoundTranscript
 
+WHOLE_FILES = ".ingested-files.json"  # by a digest of its path: a log's signature, its turns and the last one's id
 LONGEST_LABEL = 200
 TIME_DIGITS = 6  # after the point
 # The ids of ingested events start so. No hook's does: theirs are hexadecimal.
@@ -48,10 +50,35 @@ class Intake:
         self._is_unrecorded = lru_cache(maxsize=None)(partial(unrecorded.holds, project.home))
         self.barred: set[str] = set()
         self.shown: list[TranscriptTurn] = []  # what the agent saw in the sessions that have something new
+        self.whole_files = jsonl.read_state(project.store.file(WHOLE_FILES))
         self.turns_read = 0
         self.fresh = 0
 
     def events(self, found: FoundTranscript) -> Iterator[Event]:
+        """A log that is as it was, and that was stored whole, is not read again."""
+        name = digest(str(found.source))
+        signature = files.signature(str(found.source))
+        last = as_dict(self.whole_files.get(name))
+        if last.get("signature") == signature and str(last.get("last")) in self.known.stored:
+            self.turns_read += last["turns"] if isinstance(last.get("turns"), int) else 0
+            return
+        turn_ids = []
+        for event, is_new in self._sifted(found):
+            if event["kind"] in events.TURNS:
+                turn_ids.append(event["id"])
+            if is_new:
+                yield event
+        # What is barred must be met on each run, since a new fork may have copied it.
+        if turn_ids and found.source.suffix == ".jsonl" and self.barred.isdisjoint(turn_ids):
+            self.whole_files[name] = {"signature": signature, "last": turn_ids[-1], "turns": len(turn_ids)}
+
+    def finish(self) -> None:
+        """Call it once all the events are stored."""
+        if self.whole_files and self.project.store.exists():
+            files.update(self.project.store.file(WHOLE_FILES), jsonl.dump([self.whole_files]).decode())
+
+    def _sifted(self, found: FoundTranscript) -> Iterator[tuple[Event, bool]]:
+        """Each, and whether it is to be stored."""
         repeats: Counter[int] = Counter()
         follows_copied_prompt = False  # a copy may word the reply differently, but it is the same turn
         for event, step in self._all_events(found):
@@ -62,10 +89,12 @@ class Intake:
             is_in_copied_turn = follows_copied_prompt and "speaker" not in event
             if self._is_barred(event, aside=isinstance(step, TranscriptTurn) and step.aside):
                 self.barred.add(event["id"])
-            elif is_new and not was_copied and not is_in_copied_turn:
+                is_new = False
+            is_new = is_new and not was_copied and not is_in_copied_turn
+            if is_new:
                 self.known.add(event)
                 self.fresh += 1
-                yield _as_history(event, found, step)
+            yield _as_history(event, found, step), is_new
 
     def record_shown(self) -> None:
         """Before the turns are learned from, so that a reply which only repeats a planted note teaches nothing."""

@@ -20,7 +20,7 @@ from silly_memory.tools.transcripts.base import Warn
 from silly_memory.transfer.ingest.intake import Intake, in_order
 from silly_memory.transfer.ingest.last_run import Recorder
 from silly_memory.transfer.ingest.markdown import Markdown
-from silly_memory.transfer.ingest.sources import Batch, FoundTranscript, Page
+from silly_memory.transfer.ingest.sources import ProjectBatch, FoundTranscript, Page
 from silly_memory.worker import commits, mirroring
 from silly_memory.worker.process import learn_pending, process
 
@@ -49,7 +49,7 @@ class IngestRun:
         self.warn = warn
         self.started = time.time()
 
-    def ingest(self, batch: Batch) -> Record:
+    def ingest(self, batch: ProjectBatch) -> Record:
         project = batch.project
         with only_ingest(project.home):
             # What would have happened without this run is not recorded as its doing.
@@ -62,12 +62,13 @@ class IngestRun:
             intake = Intake(project)
             recorder = Recorder(project, self.started, self.here.root)
             turns = self._add_events(batch, intake, recorder)
+            intake.finish()
             pages = self._add_markdown(batch, intake, recorder)
             process(project)
             facts = recorder.finish()
         return {**_result(project, intake, turns, pages, facts + followed), "commits": messages}
 
-    def preview(self, batch: Batch) -> Record:
+    def preview(self, batch: ProjectBatch) -> Record:
         """The same without changing anything, and with what each file would give. Its facts are memories alone."""
         intake = Intake(batch.project)
         markdown = Markdown(batch.project, intake.stones, self.warn)
@@ -84,7 +85,7 @@ class IngestRun:
         result["sources"] = sources
         return result
 
-    def _preview_turns(self, batch: Batch, intake: Intake) -> list[PreviewedTurn]:
+    def _preview_turns(self, batch: ProjectBatch, intake: Intake) -> list[PreviewedTurn]:
         fresh = []
         for found in self._in_turn(batch):
             for event in self._events(intake, found):
@@ -92,7 +93,7 @@ class IngestRun:
                     fresh.append(PreviewedTurn(found.source, event["session"], event["id"]))
         return [turn for turn in fresh if intake.admits(turn.event_id)]
 
-    def _add_events(self, batch: Batch, intake: Intake, recorder: Recorder) -> Counter[str]:
+    def _add_events(self, batch: ProjectBatch, intake: Intake, recorder: Recorder) -> Counter[str]:
         """Returns how many turns each session gave."""
         added: Counter[str] = Counter()
         parts = in_order(self._all_events(batch, intake))
@@ -112,11 +113,11 @@ class IngestRun:
                 self.progress("Learning from events", number * events.PART_EVENTS, intake.fresh)
         return added
 
-    def _all_events(self, batch: Batch, intake: Intake) -> Iterator[Event]:
+    def _all_events(self, batch: ProjectBatch, intake: Intake) -> Iterator[Event]:
         for found in self._in_turn(batch):
             yield from self._events(intake, found)
 
-    def _in_turn(self, batch: Batch) -> Iterator[FoundTranscript]:
+    def _in_turn(self, batch: ProjectBatch) -> Iterator[FoundTranscript]:
         """A tool's own transcripts come before copies of them."""
         ordered = sorted(batch.transcripts, key=lambda found: found.transcript.is_copy)
         for number, found in enumerate(ordered, 1):
@@ -133,7 +134,7 @@ class IngestRun:
         if intake.turns_read == before:
             self.warn(f"{found.source} has a session with no prompt or reply that could be read")
 
-    def _add_markdown(self, batch: Batch, intake: Intake, recorder: Recorder) -> int:
+    def _add_markdown(self, batch: ProjectBatch, intake: Intake, recorder: Recorder) -> int:
         """Returns how many pages were written."""
         markdown = Markdown(batch.project, intake.stones, self.warn)
         for page in batch.pages:

@@ -33,7 +33,7 @@ class Page(NamedTuple):
 
 
 @dataclass
-class Batch:
+class ProjectBatch:
     project: Project
     transcripts: list[FoundTranscript] = field(default_factory=list)
     pages: list[Page] = field(default_factory=list)
@@ -69,7 +69,7 @@ class Sources:
             else:
                 raise SillyMemoryError(f"{path} is not a file or a folder")
 
-    def _discover_in(self, root: str, batch: Batch) -> None:
+    def _discover_in(self, root: str, batch: ProjectBatch) -> None:
         batch.transcripts += self._with_authors(self._read_all(transcripts.in_project(root)))
         memory_bank = Path(root, "memory-bank")
         if not memory_bank.is_symlink():  # a link in a cloned repository could name any folder
@@ -166,7 +166,7 @@ class Router:
     """Other projects get a batch only if `everywhere`."""
 
     def __init__(self, project: Project, everywhere: bool) -> None:
-        self.here = Batch(project)
+        self.here = ProjectBatch(project)
         self.everywhere = everywhere
         self.elsewhere = 0  # transcripts of other projects that were left unread
         self.unplaced = 0  # and those whose project is not on this machine
@@ -180,7 +180,7 @@ class Router:
                 self._learn_clues(known.root)
                 self._batch(known)
 
-    def batches(self) -> list[Batch]:
+    def batches(self) -> list[ProjectBatch]:
         """The current project's comes first."""
         return list(self._batches.values())
 
@@ -240,11 +240,11 @@ class Router:
         project = self._projects[folder]
         return project if os.path.isdir(project.root) else None
 
-    def _batch(self, project: Project) -> Batch | None:
+    def _batch(self, project: Project) -> ProjectBatch | None:
         if project.store.id == self.here.project.store.id:
             return self.here
         if self.everywhere:
-            return self._batches.setdefault(project.repository, Batch(project))
+            return self._batches.setdefault(project.repository, ProjectBatch(project))
         return self._batches.get(project.repository)
 
 

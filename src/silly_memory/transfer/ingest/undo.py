@@ -19,7 +19,7 @@ from silly_memory.store.project import Project, projects
 from silly_memory.system import files, jsonl
 from silly_memory.system.jsonl import Record
 from silly_memory.transfer.ingest import last_run, markdown
-from silly_memory.transfer.ingest.intake import KINDS
+from silly_memory.transfer.ingest.intake import KINDS, WHOLE_FILES
 from silly_memory.transfer.ingest.last_run import LastRun
 from silly_memory.transfer.ingest.run import only_ingest
 from silly_memory.worker.process import process
@@ -101,6 +101,7 @@ def _remove_events(held: HeldLock, run: LastRun) -> int:
     _summarise_what_is_left(held)
     TurnIndex(store).purge()
     files.remove(store.file(layout.VIEW))
+    files.remove(store.file(WHOLE_FILES))
     return turns
 
 
