@@ -20,7 +20,7 @@ from silly_memory.tools.transcripts.base import Warn
 from silly_memory.transfer.ingest.intake import Intake, in_order
 from silly_memory.transfer.ingest.last_run import Recorder
 from silly_memory.transfer.ingest.markdown import Markdown
-from silly_memory.transfer.ingest.sources import ProjectBatch, FoundTranscript, Page
+from silly_memory.transfer.ingest.sources import FoundTranscript, Page, ProjectBatch
 from silly_memory.worker import commits, mirroring
 from silly_memory.worker.process import learn_pending, process
 
