@@ -10,7 +10,8 @@ def test_from_install_to_uninstall(machine):
     opening = machine.claude(app, "SessionStart", "s2", source="startup")
     assert ("just rollback" in opening, "always use npm" in opening.lower()) == (True, True)
 
-    assert machine.memory("add", "We switched from npm to pnpm", cwd=app).out.startswith("replaced")
+    (outdated,) = machine.memory("add", "--json", "We switched from npm to pnpm", cwd=app).json["similar"]
+    machine.memory("add", "We switched from npm to pnpm", "--replaces", outdated["id"], cwd=app)
     machine.memory("embed", cwd=app)
     found = machine.memory("recall", "how do I revert a broken deployment?", "--json", cwd=app).json[0]
     assert "just rollback" in found["text"]
