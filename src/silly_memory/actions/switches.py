@@ -11,7 +11,6 @@ from silly_memory.store import settings
 from silly_memory.store.home import Home
 from silly_memory.store.project import Project
 from silly_memory.tools.headless import HEADLESS
-from silly_memory.worker import tidying
 
 SET_BY_INSTALL = ("tools", "mcp")
 SWITCHES = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
@@ -34,8 +33,8 @@ def values(home: Home, name: str | None = None) -> dict[str, object]:
     return {setting: home.settings[setting] for setting in names}
 
 
-def change(home: Home, name: str, text: str) -> None:
-    """`text` is the value as a person types it."""
+def change(home: Home, name: str, text: str) -> str:
+    """`text` is the value as a person types it. Returns what the user has thereby agreed to, if anything."""
     if _known(name) in SET_BY_INSTALL:
         raise UsageError(f"{name} follows what is wired; change it with `memory install`")
     value = _parsed(name, text)
@@ -44,9 +43,13 @@ def change(home: Home, name: str, text: str) -> None:
     if name == "tidy_with" and value and value not in HEADLESS:
         raise UsageError(f"tidy_with must be one of {', '.join(HEADLESS)}")
     home.settings.save(name, value)
-    if (name, value) == ("tidy", "auto"):
-        with suppress(SillyMemoryError):  # the user agrees to this program, and not to one that is installed later
-            home.settings.save("tidy_with", tidying.program(home).tool)
+    if name not in ("tidy", "tidy_with") or home.settings["tidy"] != "auto":
+        return ""
+    from silly_memory.worker import tidying  # it loads the whole learner
+
+    with suppress(SillyMemoryError):  # the user agrees to this program, and not to one that is installed later
+        home.settings.save("tidy_with", tidying.program(home).tool)
+    return tidying.terms(home)
 
 
 def _known(name: str) -> str:

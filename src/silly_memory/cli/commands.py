@@ -14,7 +14,7 @@ GROUPS = {
         "ingest": ("ingest", "learn from past transcripts or a folder of pages"),
         "distill": ("distill_tidy", "have a model read past turns and note what lasts"),
         "tidy": ("distill_tidy", "have a model find your habits, and tidy the facts"),
-        "profile-sync": ("control", "copy profile.md into global memory"),
+        "profile-sync": ("pending_work", "copy profile.md into global memory"),
     },
     "Find": {
         "recall": ("recall", "search facts and past conversations"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 
-from silly_memory.actions import maintenance, reading_history, switches
+from silly_memory.actions import switches
 from silly_memory.actions.handles import Home
 from silly_memory.cli import shared
 
@@ -24,10 +24,8 @@ def config_options(parser: argparse.ArgumentParser) -> None:
 
 def run_config(args: argparse.Namespace) -> None:
     home = Home()
-    if args.value is not None:
-        switches.change(home, args.name, args.value)
-        if args.name in ("tidy", "tidy_with") and switches.values(home, "tidy")["tidy"] == "auto":
-            shared.note(reading_history.tidy_terms(home))
+    if args.value is not None and (terms := switches.change(home, args.name, args.value)):
+        shared.note(terms)
     settings = switches.values(home, args.name)
     lines = [f"{name} = {json.dumps(value)}" for name, value in settings.items()]
     shared.report(args, settings, "\n".join(lines))
@@ -47,11 +45,3 @@ def run_on(args: argparse.Namespace) -> None:
     project = shared.project(args)
     switches.turn_on(project)
     print(f"Memory is on in {project.root}.")
-
-
-def profile_sync_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="accepted for symmetry: the output is always JSON")
-
-
-def run_profile_sync(args: argparse.Namespace) -> None:
-    shared.print_json(maintenance.sync_profile(Home()))

@@ -68,3 +68,11 @@ def worker_options(parser: argparse.ArgumentParser) -> None:
 
 def run_worker(args: argparse.Namespace) -> None:
     maintenance.run_worker(Home(args.home), args.workspace)
+
+
+def profile_sync_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="accepted for symmetry: the output is always JSON")
+
+
+def run_profile_sync(args: argparse.Namespace) -> None:
+    shared.print_json(maintenance.sync_profile(Home()))

@@ -153,3 +153,14 @@ def _task_tail(task: Fact) -> str:
     if due and due != task.field("due"):
         fields["due"] = due
     return lines.with_fields(task, **fields)
+
+
+def rule_marks(is_rule: bool, before: str | None, replaced: list[Fact]) -> Marks:
+    """What replaces a rule is one too."""
+    before = before or next((old.before for old in replaced if old.before), None)
+    return Marks(rule=is_rule or any(old.is_rule for old in replaced), before=before)
+
+
+def in_their_folder(draft: Fact, replaced: list[Fact]) -> Fact:
+    folders = {old.folder for old in replaced}
+    return marked(draft, Marks(folder=folders.pop())) if len(folders) == 1 and not draft.folder else draft

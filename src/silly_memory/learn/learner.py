@@ -13,7 +13,6 @@ from silly_memory.learn.reconcile import Outcome
 from silly_memory.learn.spellings import Names
 from silly_memory.store.bank.bank import Bank
 from silly_memory.store.bank.edit import Edit
-from silly_memory.store.fact import Fact
 from silly_memory.store.home import HeldLock
 from silly_memory.store.index.fact_index import FactIndex
 from silly_memory.store.project import Project
@@ -135,7 +134,3 @@ class Learner:
 
 def _carry_out_all(edit: Edit, found: list[Proposal]) -> list[Outcome]:
     return [carry_out(edit, proposal) for proposal in found]
-
-
-def remember_all(edit: Edit, found: list[Fact]) -> list[Outcome]:
-    return [reconcile.remember(edit, draft) for draft in found]

@@ -51,20 +51,9 @@ def draft_of(note: Note, event: Event, root: str) -> Fact:
     return drafts.marked(draft, Marks(folder=None if "global" in marks else folder, until=until))
 
 
-def rule_marks(is_rule: bool, before: str | None, replaced: list[Fact]) -> Marks:
-    """What replaces a rule is one too."""
-    before = before or next((old.before for old in replaced if old.before), None)
-    return Marks(rule=is_rule or any(old.is_rule for old in replaced), before=before)
-
-
 def named_by(note: Note, indexes: list[FactIndex]) -> list[Fact]:
     found = (lookup.find(indexes, fact_id) for fact_id in note.ids)
     return [fact for fact in found if fact and fact.kind != NOTE]
-
-
-def in_their_folder(draft: Fact, replaced: list[Fact]) -> Fact:
-    folders = {old.folder for old in replaced}
-    return drafts.marked(draft, Marks(folder=folders.pop())) if len(folders) == 1 and not draft.folder else draft
 
 
 class Turn:
@@ -93,8 +82,8 @@ class Turn:
         elif "global" in note.marks:
             draft = draft.copy_with(scope="global")
         else:
-            draft = in_their_folder(draft, targets)
-        marks = rule_marks("rule" in note.marks, note.marks.get("before"), targets)
+            draft = drafts.in_their_folder(draft, targets)
+        marks = drafts.rule_marks("rule" in note.marks, note.marks.get("before"), targets)
         if marks != Marks() and self._user_spoke_of(f"{draft.text} {marks.before or ''}"):
             draft = drafts.marked(draft, marks)
         if targets:

@@ -122,3 +122,7 @@ def _new_marks(known: Fact, draft: Fact) -> FactFields:
     if (after.tags, after.tail) == (known.tags, known.tail):
         return {}
     return {"tags": after.tags, "tail": after.tail}
+
+
+def remember_all(edit: Edit, found: list[Fact]) -> list[Outcome]:
+    return [remember(edit, draft) for draft in found]

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 
 from silly_memory.errors import SillyMemoryError
 from silly_memory.learn import drafts, echoes, manage
-from silly_memory.learn.learner import remember_all
+from silly_memory.learn.reconcile import remember_all
 from silly_memory.privacy import paths
 from silly_memory.privacy.redact import redact
 from silly_memory.store import failures

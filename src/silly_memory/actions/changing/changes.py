@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from silly_memory.errors import SillyMemoryError, UsageError
-from silly_memory.learn import branches, drafts, echoes, learner, notes, reconcile
+from silly_memory.learn import branches, drafts, echoes, reconcile
 from silly_memory.learn.proposals import Proposal, carry_out
 from silly_memory.learn.reconcile import Outcome
 from silly_memory.learn.spellings import Names
@@ -69,8 +69,7 @@ def _addable_kind(name: str) -> Kind:
 
 
 def add(project: Project, new: Fact) -> Outcome:
-    outcomes = _change(project, new.scope, lambda edit: learner.remember_all(edit, [new]))
-    return outcomes[0]
+    return add_all(project, [new])[0]
 
 
 def add_all(project: Project, batch: list[Fact]) -> list[Outcome]:
@@ -78,7 +77,7 @@ def add_all(project: Project, batch: list[Fact]) -> list[Outcome]:
     outcomes = []
     for scope in sorted({new.scope for new in batch}):
         part = [new for new in batch if new.scope == scope]
-        outcomes += _change(project, scope, partial(learner.remember_all, found=part))
+        outcomes += _change(project, scope, partial(reconcile.remember_all, found=part))
     return outcomes
 
 
@@ -87,8 +86,8 @@ def replace(project: Project, names: Sequence[str], new: Fact) -> Outcome:
     outdated = lookup.own_facts(project, names)
     if len({old.store for old in outdated}) > 1:
         raise UsageError("one fact cannot replace both a global fact and one of this project")
-    new = notes.in_their_folder(new.copy_with(scope=outdated[0].scope), outdated)
-    new = drafts.marked(new, notes.rule_marks(new.is_rule, new.before, outdated))
+    new = drafts.in_their_folder(new.copy_with(scope=outdated[0].scope), outdated)
+    new = drafts.marked(new, drafts.rule_marks(new.is_rule, new.before, outdated))
     new = branches.marked(new, project.root, git.branch(project.root))
     outcomes = to_facts(project, outdated, lambda edit, old: carry_out(edit, Proposal(new, "replace", old)))
     retired = [old for outcome in outcomes for old in outcome.retired]

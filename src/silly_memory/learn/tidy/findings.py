@@ -72,8 +72,8 @@ class Findings:
             )
 
     def _draft(self, note: Note, replaced: list[Fact]) -> Fact:
-        draft = notes.in_their_folder(notes.draft_of(note, events.new("reply"), self.project.root), replaced)
-        marks = notes.rule_marks(
+        draft = drafts.in_their_folder(notes.draft_of(note, events.new("reply"), self.project.root), replaced)
+        marks = drafts.rule_marks(
             False, note.marks.get("before") if any(old.is_rule for old in replaced) else "", replaced
         )
         return drafts.marked(draft, marks).copy_with(event="")
