@@ -54,7 +54,8 @@ def test_only_one_module_takes_locks():
 
 def test_every_command_option_and_setting_is_documented():
     manual = (ROOT / "docs" / "commands.md").read_text()
-    rows = {name: row for row in manual.splitlines() for name in re.findall(r"^\| `([a-z-]+)", row)}
+    commands, _, _ = manual.partition("\n## Settings")
+    rows = {name: row for row in commands.splitlines() for name in re.findall(r"^\| `([a-z-]+)", row)}
     assert set(COMMANDS) | set(KNOWN) <= set(rows) | set(re.findall(r"(?m)^\| `(\w+)`", manual))
     options = ((name, action.option_strings) for name in COMMANDS for action in dispatch.parser_for(name)._actions)
     common = {"--help", "--json", "--workspace"}

@@ -90,7 +90,7 @@ class Learner:
                 self.propose([Proposal(drafts.stated(text, prompt))])
 
     def take_notes(self, exchange: Exchange, written: list[tuple[Note, Event]], is_live: bool) -> None:
-        turn = notes.Turn(self.project, exchange, self.indexes, is_live)
+        turn = notes.NotedTurn(self.project, exchange, self.indexes, is_live)
         for note, event in written[:MOST_NOTES]:
             self.propose(turn.proposals(note, event))
 

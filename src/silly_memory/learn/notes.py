@@ -56,7 +56,7 @@ def named_by(note: Note, indexes: list[FactIndex]) -> list[Fact]:
     return [fact for fact in found if fact and fact.kind != NOTE]
 
 
-class Turn:
+class NotedTurn:
     """The notes of one exchange. `indexes` is called for each note, so that it sees what the one before did."""
 
     def __init__(

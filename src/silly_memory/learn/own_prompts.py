@@ -6,18 +6,18 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
-from silly_memory.learn import exchanges, prose
-from silly_memory.store.index.prompts import Prompt
+from silly_memory.learn import exchanges, typed_lines
+from silly_memory.store.index.prompts import PastPrompt
 
 TEMPLATE_LENGTH = 300  # characters; nobody types so many twice in just the same way
 
 
 def typed_text(prompt: str) -> str:
     """Without pastes, logs and code. Empty for a command's template or a brief that a program wrote."""
-    return "\n".join(line.text for line in prose.own_lines(exchanges.own_words(prompt)))
+    return "\n".join(line.text for line in typed_lines.own_lines(exchanges.own_words(prompt)))
 
 
-def without_templates(prompts: Iterable[Prompt]) -> list[Prompt]:
+def without_templates(prompts: Iterable[PastPrompt]) -> list[PastPrompt]:
     """Of long prompts that open alike, only the first."""
     openings = set()
     kept = []

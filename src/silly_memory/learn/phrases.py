@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from silly_memory.learn import lists, pastes, prose
+from silly_memory.learn import lists, pastes, typed_lines
 from silly_memory.store import likeness, sentences
 from silly_memory.store.bank.lines import BULLET
 from silly_memory.store.fact import ID_LENGTH, NOTE, Fact
@@ -62,7 +62,7 @@ def _unquoted(text: str) -> str:
 
 def _requests(text: str) -> Iterator[list[str]]:
     """The lines from each "remember that" to the next. After the first line, only the user's own prose can ask."""
-    own = {line.text for line in prose.own_lines(text)}
+    own = {line.text for line in typed_lines.own_lines(text)}
     request: list[str] | None = None
     fence = ""
     for number, line in enumerate(text.splitlines()):

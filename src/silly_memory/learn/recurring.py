@@ -10,7 +10,7 @@ from silly_memory.learn.own_prompts import Rarity, typed_text, without_templates
 from silly_memory.store import likeness, lookup, sentences
 from silly_memory.store.fact import DAY, day
 from silly_memory.store.index import terms
-from silly_memory.store.index.prompts import Prompt, Prompts
+from silly_memory.store.index.prompts import PastPrompt, Prompts
 from silly_memory.store.index.turn_index import TurnIndex
 from silly_memory.store.project import Project
 from silly_memory.system import files, jsonl
@@ -39,7 +39,7 @@ class Said(NamedTuple):
     terms: set[str]
 
 
-def sentences_of(prompt: Prompt) -> list[Said]:
+def sentences_of(prompt: PastPrompt) -> list[Said]:
     found = []
     for number, text in enumerate(sentences.split(typed_text(prompt.text))[:MOST_SENTENCES]):
         held = set(terms.of(text))
@@ -51,13 +51,13 @@ def sentences_of(prompt: Prompt) -> list[Said]:
 class Recurrence:
     """`prompts` are newest first. `state` is kept between runs, and holds only ids and numbers."""
 
-    def __init__(self, prompts: list[Prompt], state: Record, is_held: Callable[[Said], bool]) -> None:
+    def __init__(self, prompts: list[PastPrompt], state: Record, is_held: Callable[[Said], bool]) -> None:
         self.prompts = [(prompt, set(prompt.terms.split())) for prompt in without_templates(prompts)]
         self.rarity = Rarity([held for _, held in self.prompts])
         self.state = state
         self.is_held = is_held
 
-    def question(self, prompt: Prompt) -> list[Said]:
+    def question(self, prompt: PastPrompt) -> list[Said]:
         """A sentence of the prompt, and its like from each earlier session. Mostly nothing."""
         asked = self.state.setdefault("asked", {})  # for each sentence, in how many sessions it then stood
         self.state["credit"] = min(SAVED_UP, self.state.get("credit", 1) + MOST_OFTEN)

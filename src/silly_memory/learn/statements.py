@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from silly_memory.learn import prose
+from silly_memory.learn import typed_lines
 from silly_memory.store import sentences
 
 MOST_STATEMENTS = 3
@@ -81,7 +81,7 @@ def lasting(prompt: str) -> list[str]:
     if not ANY_CUE.search(prompt):
         return []
     said = []
-    for line in prose.own_lines(prompt):
+    for line in typed_lines.own_lines(prompt):
         for sentence in sentences.split(line.text):
             said += CHANGE_OF_SUBJECT.split(sentence)
     if len(said) > MOST_SENTENCES:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from silly_memory.recall.hit_text import printable
-from silly_memory.records import Added, Forgotten
+from silly_memory.records import Added
 
 
 def added(result: Added) -> str:
@@ -27,13 +27,3 @@ def tally(counts: Mapping[str, int]) -> str:
         if number:
             parts.append(f"{number:,} {what}")
     return ", ".join(parts) or "nothing new"
-
-
-def forgotten(result: Forgotten) -> str:
-    ids = ", ".join(result["ids"])
-    lines = [f"deleted {ids}"]
-    for sentence in result["retellings"]:
-        lines.append(printable(f"deleted from history: {sentence}"))
-    for path in result["unreached"]:
-        lines.append(f"This may still hold it: {path}")
-    return "\n".join(lines)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable
 from functools import partial
 
-from silly_memory.learn import branches, drafts, exchanges, notes, prose, reading, reconcile
+from silly_memory.learn import branches, drafts, exchanges, notes, reading, reconcile, typed_lines
 from silly_memory.learn.drafts import Marks
 from silly_memory.learn.note_lines import MARKER, Note, line_pattern, says_something
 from silly_memory.learn.own_prompts import without_templates
@@ -22,7 +22,7 @@ from silly_memory.store.bank.bank import Bank
 from silly_memory.store.bank.edit import Edit
 from silly_memory.store.bank.tombstones import Tombstone
 from silly_memory.store.fact import ASKED_FOR, HABIT, NOTE, Fact, day, key
-from silly_memory.store.index.prompts import Prompt, Prompts
+from silly_memory.store.index.prompts import PastPrompt, Prompts
 from silly_memory.store.log import events
 from silly_memory.store.project import Project, projects
 from silly_memory.system import files
@@ -43,7 +43,7 @@ class Findings:
         self.indexes = lookup.indexes(project)
         self.names = Names(project.home)
         self.proposals: list[Proposal] = []
-        self.evidence: dict[str, list[Prompt]] = {}  # by a habit's key
+        self.evidence: dict[str, list[PastPrompt]] = {}  # by a habit's key
         self.rules: list[tuple[Fact, Marks]] = []
         self.covered: list[tuple[Fact, str, Tombstone]] = []
         self.holding: list[Fact] = []
@@ -107,7 +107,7 @@ class Findings:
             self.proposals.append(Proposal(draft.copy_with(scope="global")).waiting())
         return True
 
-    def _since_removal(self, text: str, cited: list[Prompt]) -> list[Prompt]:
+    def _since_removal(self, text: str, cited: list[PastPrompt]) -> list[PastPrompt]:
         """A habit that the user removed needs new evidence. Of a deleted one, only the ledger's ids are left."""
         for old in (fact for index in self.indexes for fact in index.all(("archived",)) if fact.is_habit):
             if likeness.likeness(notes.words(text), notes.words(old.text)) >= SAME_HABIT and old.scope != "global":
@@ -252,9 +252,9 @@ class Findings:
             changes.append(f"    in place of {_line(outcome.retired[0])}")
 
 
-def _is_evidence(prompt: Prompt) -> bool:
+def _is_evidence(prompt: PastPrompt) -> bool:
     said = exchanges.own_words(prompt.text)
-    return bool(said) and not prose.is_written_for_a_model(said)
+    return bool(said) and not typed_lines.is_written_for_a_model(said)
 
 
 def _needs_the_user(fact: Fact) -> bool:
@@ -266,6 +266,6 @@ def _line(fact: Fact) -> str:
     return f"[{fact.id}] {fact.text}" + (f" (before {fact.before})" if fact.before else "")
 
 
-def _quoted(prompt: Prompt) -> str:
+def _quoted(prompt: PastPrompt) -> str:
     text = " ".join(exchanges.own_words(prompt.text).split())
     return f'"{text[:LONGEST_QUOTED]}…"' if len(text) > LONGEST_QUOTED else f'"{text}"'

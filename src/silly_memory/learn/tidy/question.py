@@ -13,7 +13,7 @@ from silly_memory.store import likeness, lookup
 from silly_memory.store.fact import ASKED_FOR, NOTE, TASK, Fact, day
 from silly_memory.store.index import terms
 from silly_memory.store.index.fact_index import FactIndex
-from silly_memory.store.index.prompts import Prompt, Prompts
+from silly_memory.store.index.prompts import PastPrompt, Prompts
 from silly_memory.store.project import Project
 from silly_memory.system.jsonl import Record
 
@@ -131,10 +131,10 @@ def _removed_habits(indexes: list[FactIndex]) -> list[Record]:
 
 def _prompts(history: Prompts, unread: list[str], room: int) -> tuple[list[str], list[Record]]:
     """The ids that the batch takes in; and its new prompts with as many others as fit, the most alike first."""
-    chosen: dict[Prompt, str] = {}
+    chosen: dict[PastPrompt, str] = {}
     left = room
 
-    def take(prompt: Prompt, least_left: float) -> bool:
+    def take(prompt: PastPrompt, least_left: float) -> bool:
         nonlocal left
         text = _shown(prompt)
         if chosen and text and left - len(text) - PER_PROMPT < least_left:
@@ -162,7 +162,7 @@ def _prompts(history: Prompts, unread: list[str], room: int) -> tuple[list[str],
     ]
 
 
-def _shown(prompt: Prompt) -> str:
+def _shown(prompt: PastPrompt) -> str:
     """People put their wishes first or last, so a long prompt loses its middle. One word shows no habit."""
     text = " ".join(typed_text(prompt.text).split())
     if len(text) > LONGEST_PROMPT:
@@ -170,7 +170,7 @@ def _shown(prompt: Prompt) -> str:
     return text if " " in text or not text.isascii() else ""
 
 
-def _most_alike_first(others: list[Prompt], new: list[str]) -> list[Prompt]:
+def _most_alike_first(others: list[PastPrompt], new: list[str]) -> list[PastPrompt]:
     """Each is as alike as it is to the new prompt that it is most like."""
     held = [set(prompt.terms.split()) for prompt in others]
     rarity = Rarity(held)
@@ -193,7 +193,7 @@ def _most_alike_first(others: list[Prompt], new: list[str]) -> list[Prompt]:
     return [prompt for prompt, _ in sorted(zip(others, held), key=lambda pair: -alikeness(pair[1]))]
 
 
-def _by_session(prompts: Iterable[Prompt]) -> list[Prompt]:
+def _by_session(prompts: Iterable[PastPrompt]) -> list[PastPrompt]:
     oldest_first = sorted(prompts, key=lambda prompt: prompt.at)
     started = {prompt.session: prompt.at for prompt in reversed(oldest_first)}
     return sorted(oldest_first, key=lambda prompt: (started[prompt.session], prompt.session))

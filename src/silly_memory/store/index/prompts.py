@@ -16,7 +16,7 @@ MOST_OF_A_SESSION = 300
 SHORT_ID = 7  # characters that a model is shown
 
 
-class Prompt(NamedTuple):
+class PastPrompt(NamedTuple):
     id: str
     at: float
     text: str
@@ -40,19 +40,19 @@ class Prompts:
         """Of those that no script gave, newest first."""
         return [name for (name,) in self.rows(f"SELECT id FROM turns WHERE {TYPED} ORDER BY at DESC")]
 
-    def typed(self, limit: int, since: float = 0.0) -> list[Prompt]:
+    def typed(self, limit: int, since: float = 0.0) -> list[PastPrompt]:
         sql = f"SELECT {COLUMNS} FROM turns WHERE {TYPED} AND at > ? ORDER BY at DESC LIMIT ?"
-        return [Prompt(*row) for row in self.rows(sql, [since, limit])]
+        return [PastPrompt(*row) for row in self.rows(sql, [since, limit])]
 
-    def find(self, name: str) -> Prompt | None:
+    def find(self, name: str) -> PastPrompt | None:
         """A typed prompt by its id, by a start of its id that no other has, or by its `ref`."""
         last = name + "~" if len(name) >= SHORT_ID else name
         select = f"SELECT {COLUMNS} FROM turns WHERE +{TYPED} AND"
         rows = self.rows(f"{select} id BETWEEN ? AND ? LIMIT 2", [name, last])
         rows = rows or self.rows(f"{select} ref = ? LIMIT 1", [name])
-        return Prompt(*rows[0]) if len(rows) == 1 else None
+        return PastPrompt(*rows[0]) if len(rows) == 1 else None
 
-    def short_id(self, prompt: Prompt) -> str:
+    def short_id(self, prompt: PastPrompt) -> str:
         short = prompt.id[:SHORT_ID]
         return short if self.find(short) else prompt.id
 

@@ -1,6 +1,6 @@
 import pytest
 
-from silly_memory.learn.prose import MOST_CHARACTERS, own_lines
+from silly_memory.learn.typed_lines import MOST_CHARACTERS, own_lines
 
 
 def typed(prompt):
