@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from silly_memory.learn import exchanges, typed_lines
 from silly_memory.store.index.prompts import PastPrompt
 
-TEMPLATE_LENGTH = 300  # characters; nobody types so many twice in just the same way
+TEMPLATE_LENGTH = 600  # characters; a shorter text that recurs may well be a wish that the user keeps at hand
 
 
 def typed_text(prompt: str) -> str:

@@ -1,6 +1,7 @@
 """What each tool sends its hooks in one turn: two commands, of which one fails, and an edit.
 
 They were recorded from the versions in docs/tools.md, except Cursor's, which follow its documentation.
+The transcripts beside them were recorded too, with the programs' own long texts trimmed.
 """
 
 import json

@@ -8,7 +8,7 @@ import pytest
 from silly_memory.tools import transcripts
 from silly_memory.tools.transcripts.base import TranscriptTurn
 from silly_memory.transfer.ingest import past_sessions
-from tests.support import ON_WINDOWS, shared
+from tests.support import ON_WINDOWS, ROOT
 from tests.tools.transcripts import samples
 from tests.tools.transcripts.samples import START, WRITERS, claude_record, mutated, steps, write
 
@@ -44,7 +44,7 @@ def test_a_conversation_is_found_and_read_with_its_folder_session_and_times(tool
 
 @pytest.mark.parametrize("tool", ["claude-code", "codex", "gemini"])
 def test_a_transcript_from_the_real_client(tool):
-    path = shared("clients", "payloads", tool, "transcript.jsonl")
+    path = ROOT / "tests" / "tools" / "payloads" / f"{tool}-transcript.jsonl"
     assert said(path) == [("user", "remember that we deploy from main"), ("assistant", "Noted. I added notes.txt.")]
 
 

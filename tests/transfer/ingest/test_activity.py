@@ -7,7 +7,7 @@ import pytest
 
 from silly_memory.store.log import events
 from silly_memory.system import native
-from tests.support import files_holding, shared
+from tests.support import ROOT, files_holding
 from tests.tools.transcripts import samples
 from tests.tools.transcripts.other_samples import database
 from tests.tools.transcripts.samples import START, claude_tool, codex_call, codex_payloads, write
@@ -21,7 +21,7 @@ def activity(project):
 
 
 def real_transcript(tool, project):
-    text = shared("clients", "payloads", tool, "transcript.jsonl").read_text()
+    text = (ROOT / "tests" / "tools" / "payloads" / f"{tool}-transcript.jsonl").read_text()
     return [json.loads(line) for line in text.replace("/home/dev/app", native.with_slashes(project.root)).splitlines()]
 
 
@@ -33,7 +33,7 @@ def test_a_transcript_from_the_real_client_is_read_in_order_and_once(tool, cli, 
     assert worked == ("echo hello", False, None)
     assert failed[:2] == ("ls no-such-file", True)
     assert "No such file or directory" in failed[2]
-    assert edits == ["notes.txt", "notes.txt"]
+    assert edits == ["notes.txt", "plan.txt"]
 
 
 @pytest.mark.parametrize("tool", ["claude-code", "codex", "gemini"])
