@@ -15,7 +15,12 @@ LAYERS = [
     "cli", "mcp", "api", "install", "transfer", "actions", "view", "hook", "worker", "pack",
     "tools", "learn", "recall", "embed", "store", "privacy", "system",
 ]  # fmt: skip
-PAGES = [ROOT / "README.md", ROOT / "shims" / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "shims" / "README.md",
+    *sorted((ROOT / "docs").rglob("*.md")),
+]
 
 
 def imports(path):

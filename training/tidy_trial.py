@@ -29,6 +29,7 @@ from silly_memory.learn import recurring
 from silly_memory.learn.reading import CHARACTERS_PER_TOKEN
 from silly_memory.store.index import terms
 from silly_memory.store.index.prompts import PastPrompt
+from silly_memory.store.log.events import LONGEST
 from silly_memory.worker.tidying import DUE_PROMPTS
 from training.histories import Turn, read_session, rows
 
@@ -161,11 +162,10 @@ def measure_recurring(data: Path, mirrors: Path) -> None:
     counts: Counter[str] = Counter()
     for repo in sorted({row["repo"] for row in rows(data / "sessions.jsonl")}):
         prompts = [
-            PastPrompt(
-                turn.ref, turn.at, turn.prompt[:8000], "", session[0].ref, " ".join(terms.of(turn.prompt[:8000]))
-            )
+            PastPrompt(turn.ref, turn.at, text, "", session[0].ref, " ".join(terms.of(text)))
             for session in sessions_of(repo, data, mirrors)
             for turn in session
+            if (text := turn.prompt[: LONGEST["text"]])
         ]
         prompts.sort(key=lambda prompt: prompt.at)
         state: dict = {}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-__version__ = "2.1.0"
+__version__ = "2.2.0"
 __all__ = ["Memory", "SillyMemoryError"]
 
 from silly_memory.errors import SillyMemoryError
