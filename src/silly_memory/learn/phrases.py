@@ -21,7 +21,9 @@ REMEMBER = re.compile(
     r"(?:\s+that(?![\w'’])(?!\s+(?:one\s+)?time\b(?!\s*(?:zone|out|stamp)))[:,]?|(?: this)?\s*:)",
     re.IGNORECASE,
 )
-NEXT_REQUEST = re.compile(rf"(?:(?<=[.!;])\s+|,? (?=(?:and|also) ))(?={REMEMBER.pattern})", re.IGNORECASE)
+NEXT_REQUEST = re.compile(
+    rf"(?:(?<=[.!;])\s+|,? (?=(?:and|also) ))(?={REMEMBER.pattern}|{COURTESY}forget\b)", re.IGNORECASE
+)
 TAG_QUESTION = re.compile(r"[,;] (?:ok|okay|alright|got it|will you|would you|please)\?$", re.IGNORECASE)
 FORGET = re.compile(
     rf"[\"'“]?{COURTESY}(?:(?:you can|can you|could you) (?:please )?)?forget"
@@ -139,9 +141,22 @@ class Forgetting:
 
 def to_forget(prompt: str, indexes: Callable[[], list[FactIndex]]) -> Forgetting | None:
     """None if the prompt is about the work in hand, as "forget the tests for now" mostly is."""
-    request = FORGET.match(pastes.typed(prompt))
-    if not request:
+    typed = pastes.typed(prompt)
+    if not SAYS_FORGET.search(typed):
         return None
+    own = [line.text for line in typed_lines.own_lines(typed)]
+    pieces = [piece for line in own for piece in NEXT_REQUEST.split(line)]
+    found = Forgetting()
+    is_request = False
+    for request in filter(None, map(FORGET.match, dict.fromkeys([typed, *pieces]))):
+        if one := _forgetting(request, indexes):
+            is_request = True
+            found.named += [fact for fact in one.named if fact.id not in {other.id for other in found.named}]
+            found.likely = found.likely or one.likely
+    return found if is_request else None
+
+
+def _forgetting(request: re.Match[str], indexes: Callable[[], list[FactIndex]]) -> Forgetting | None:
     what, *_ = END_OF_REQUEST.split(request["what"])
     if by_id := _with_ids(what, indexes()):
         return Forgetting(named=by_id)
