@@ -14,8 +14,8 @@ def complete(cli):
 @pytest.mark.parametrize(
     ("words", "expected"),
     [
-        (["reca"], ["recall"]),
-        (["help", "reca"], ["recall"]),
+        (["reca"], ["recall", "recap"]),
+        (["help", "reca"], ["recall", "recap"]),
         (["recall", "--li"], ["--limit"]),
         (["search", "--in", ""], ["all", "facts", "history"]),
         (["recall", "--tool", "cla"], ["claude-code"]),

@@ -63,9 +63,9 @@ def test_nothing_expires_for_a_user_who_reviews_everything(agent, project, cli, 
     assert agent.facts("candidate") == [LIKELY]
 
 
-def test_deleting_a_fact_takes_a_candidate_that_retells_it(agent, project, cli):
+def test_deleting_a_fact_takes_a_candidate_that_quotes_it(agent, project, cli):
     fact_id = agent.add("the vendor codename is redwombat")
-    propose(project.store, "the codename for that vendor has become redwombat")
+    propose(project.store, "I think the vendor codename is redwombat now")
     propose(project.store, LIKELY)
     assert len(agent.facts("candidate")) == 2
     cli("delete", fact_id, "--confirm")

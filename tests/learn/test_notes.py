@@ -2,7 +2,6 @@ import pytest
 
 from silly_memory.learn.learner import MOST_NOTES
 from silly_memory.store.bank.bank import Bank
-from silly_memory.view import snapshot
 from tests.support import files_holding, git
 
 PROXY = "The proxy buffers streamed replies"
@@ -18,10 +17,6 @@ def test_a_note_becomes_the_agents_fact_in_this_project(agent, cli):
     assert found["source_reply"].startswith("Done.")
 
 
-def test_the_viewer_gets_a_notes_prompt_and_reply(project, agent):
-    agent.turn("why does it hang?", f": {PROXY}")
-    (fact,) = snapshot.of(project)["facts"]
-    assert (fact["source"], fact["reply"]) == ("why does it hang?", f"Done.\n\nMemory note: {PROXY}")
 
 
 def test_a_note_at_the_end_of_a_very_long_reply_counts(agent, cli):

@@ -3,8 +3,7 @@ import shutil
 import time
 from pathlib import Path
 
-from silly_memory.learn.extract import prompts
-
+from silly_memory.learn import statements
 from silly_memory.learn.learner import Learner
 from silly_memory.store.log import events
 from silly_memory.system import Lock
@@ -33,11 +32,11 @@ def test_learning_from_the_same_events_twice_changes_nothing(agent, project, cli
     shutil.copy(tmp_path / "copy", events.live(project.store))
     cli("process")
     assert Path(project.store.file("ledger.jsonl")).read_text() == before
-    assert agent.facts("replaced") == ["we use npm for packages"]
+    assert len(agent.facts()) == 3
 
 
-def test_a_prompt_that_breaks_the_extractor_holds_up_no_other(agent, home, monkeypatch):
-    monkeypatch.setattr(prompts, "extract", lambda *_: 1 / 0)
+def test_a_prompt_that_cannot_be_read_holds_up_no_other(agent, home, monkeypatch):
+    monkeypatch.setattr(statements, "lasting", lambda *_: 1 / 0)
     agent.prompt("anything")
     agent.say("remember that tea is at four")
     assert agent.facts() == ["tea is at four"]

@@ -11,6 +11,7 @@ from silly_memory.learn.note_lines import Note, notes_in
 from silly_memory.learn.proposals import Proposal, carry_out
 from silly_memory.learn.reconcile import Outcome
 from silly_memory.learn.spellings import Names
+from silly_memory.store import failures
 from silly_memory.store.bank.bank import Bank
 from silly_memory.store.bank.edit import Edit
 from silly_memory.store.home import HeldLock
@@ -40,17 +41,22 @@ class Learner:
     def learn(self, happened: list[Event], only_requested: bool = False) -> set[str]:
         """Returns the ids of the events that stated a fact."""
         for exchange in exchanges.in_part(self.project.store, happened):
-            was_request = self._follow_requests(exchange)
-            if only_requested or self.mode == "explicit":
-                continue
-            written = self._notes_of(exchange)
-            if not was_request:
-                self._take_statements(exchange, [note for note, _ in written])
-            is_live = all("speaker" not in reply for reply in exchange.replies)
-            self.take_notes(exchange, written, is_live)
+            try:
+                self._learn_from(exchange, only_requested or self.mode == "explicit")
+            except (ValueError, LookupError, ArithmeticError) as error:  # one odd turn must not hold up all later ones
+                failures.failure(self.project.home, "learning from a turn", error)
         self.save()
         news.record(self.project.store, self.done)
         return {proposal.draft.event for proposal, _ in self.done if proposal.draft.status == "active"}
+
+    def _learn_from(self, exchange: Exchange, only_requested: bool) -> None:
+        was_request = self._follow_requests(exchange)
+        if only_requested:
+            return
+        written = self._notes_of(exchange)
+        if not was_request:
+            self._take_statements(exchange, [note for note, _ in written])
+        self.take_notes(exchange, written, is_live=all("speaker" not in reply for reply in exchange.replies))
 
     def _follow_requests(self, exchange: Exchange) -> bool:
         """Says whether the prompt held any."""

@@ -33,11 +33,12 @@ Habit (ID ID; before git commit): <the same, where one command or the editing of
 moment to recall it>
 Habit (ID ID; replaces FACT): <where they have changed their mind, or a stored one is too narrow or too wide>
 
-Leave out the work itself (features, bugs, "fix the CI"), plain orders that merely recur ("commit this"), anything \
-that they sometimes want and sometimes do not, text that they pasted, what they removed from memory, and what memory \
-already holds. Being told to push, merge, deploy, delete, post or spend is never leave to do so unasked: write "offer \
-to". That goes for whatever other people will see, such as a pull request, an issue, a comment or a release. Write \
-few: each is read in every later session.
+Leave out the work itself (features, bugs, how one screen should look, "fix the CI"), plain orders that merely recur \
+("commit this"), anything that they sometimes want and sometimes do not, text that they pasted, what they removed \
+from memory, and what memory already holds. Being told to push, merge, deploy, delete, post or spend is never leave \
+to do so unasked: write "offer to". That goes for whatever other people will see, such as a pull request, an issue, a \
+comment or a release. Keep each rule to what both prompts show, and no wider. Write few: each is read in every later \
+session.
 
 Then tidy the facts, only where you are sure:
 
