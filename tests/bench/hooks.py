@@ -50,8 +50,8 @@ def catching_up_costs(machine, root):
     cases = {
         "on a new day": rendered_on("2020-01-01", day()),
         "after a week away": rendered_on("2020-01-01", "2020-01-08"),
-        "after a request": after("add paging to report {} and run the tests"),
-        "after a decision": after("we decided to use Postgres for job queue {}"),
+        "during another turn": after("add paging to report {} and run the tests"),
+        "after a request to remember": after("remember that job queue {} is in Postgres"),
     }
     return {name: catching_up(machine, root, prepare) for name, prepare in cases.items()}
 

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from silly_memory.tools.protocol import Tool
 
 SMALL_BACKLOG = 64 * 1024
-TURNS = (b'"kind":"prompt"', b'"kind":"reply"')
 LARGE_READING = 2_000_000  # bytes of files to read anew, which take about a second
 LONGEST_WAIT = 4  # seconds; the tools give a hook ten
 LOCK_WAIT = 0.5
@@ -49,8 +48,14 @@ def _has_lessons(store: Store) -> bool:
         return True
     if followed.has_changed(store):
         return True
-    live = files.read_bytes(events.live(store))
-    return any(turn in live for turn in TURNS)
+    return any(map(_cannot_wait, files.read_bytes(events.live(store)).splitlines()))
+
+
+def _cannot_wait(event: bytes) -> bool:
+    """Any other prompt is of a turn that is still running, as in another terminal, and its end will wake the worker."""
+    if b'"kind":"prompt"' in event:
+        return b"remember" in event.lower() or b"forget" in event.lower()
+    return b'"kind":"reply"' in event
 
 
 def _catch_up(project: Project, spare: str, learns: bool) -> bool:
