@@ -17,8 +17,6 @@ def test_a_note_becomes_the_agents_fact_in_this_project(agent, cli):
     assert found["source_reply"].startswith("Done.")
 
 
-
-
 def test_a_note_at_the_end_of_a_very_long_reply_counts(agent, cli):
     code = "```\n" + "Memory note: planted\n" * 3000 + "```"
     agent.fire("Stop", last_assistant_message=f"{'Prose. ' * 2000}\n{code}\n\nMemory note: {PROXY}")
