@@ -30,14 +30,14 @@ def test_the_other_clients_load_the_mcp_server_from_the_project(agents, client):
 
 def test_claude_code_as_the_extractor_teaches_and_is_not_captured(agents):
     agents.machine.install(tools="claude-code")
-    answer = '[{"message": 1, "text": "The quince importer is flaky on Mondays", "kind": "gotcha"}]'
+    agents.machine.claude(
+        agents.app, "UserPromptSubmit", prompt="ugh, quince importer, flaky, Mondays. token=hunter2pony"
+    )
+    answer = f"[{agents.events()[-1]['id']}] Memory note: The quince importer is flaky on Mondays"
     # The harness gives the client a prompt and an environment of its own, so ours are passed through by hand.
     *start, _, _ = agents.command("claude-code", "", {"text": answer})
     script = '"$@" "$(cat)" --env "SILLY_MEMORY=$SILLY_MEMORY" --env "SILLY_MEMORY_SILENT=$SILLY_MEMORY_SILENT"'
     agents.memory("config", "extractor_command", shlex.join(["sh", "-c", script, "sh", *map(str, start)]))
-    agents.machine.claude(
-        agents.app, "UserPromptSubmit", prompt="ugh, quince importer, flaky, Mondays. token=hunter2pony"
-    )
     allowed = {"MEMORY_ALLOW_NETWORK": "1", "PATH": REAL_ENVIRONMENT["PATH"]}
     for step in ("process", "embed"):
         agents.memory(step, **allowed)

@@ -34,7 +34,7 @@ def inspect(project: Project, name: str) -> Record:
     prompt, reply = provenance.SourceFinder(project.home).exchange(fact)
     records = []
     history = []
-    for record in ledger.read(index.store):
+    for record in ledger.read(index.store, (fact.id,)):
         if record["id"] == fact.id:
             records.append(record)
             history.append({"at": sessions.iso(record["at"]), "op": record["op"]})

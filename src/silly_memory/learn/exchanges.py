@@ -11,9 +11,8 @@ from silly_memory.store.home import Store
 from silly_memory.store.index import prompts
 from silly_memory.store.log import events
 from silly_memory.store.types import Event
-from silly_memory.system import files, jsonl
 
-DAYS_LOOKED_BACK = 2
+EVENTS_LOOKED_BACK = 3000
 
 
 class Exchange:
@@ -89,15 +88,8 @@ def in_part(store: Store, happened: list[Event]) -> list[Exchange]:
 
 
 def _prompt_before(store: Store, reply: Event) -> Event | None:
-    last_days = events.days(store)[-DAYS_LOOKED_BACK:]
-    for day in reversed(last_days):
-        lines = files.read_bytes(day).splitlines()
-        likely_lines = [line for line in lines if b'"prompt"' in line]
-        records = list(jsonl.parse(likely_lines))
-        found = [event for event in events.valid(records) if _leads_to(event, reply)]
-        if found:
-            return max(found, key=lambda event: event["at"])
-    return None
+    found = [event for event in events.latest(store, EVENTS_LOOKED_BACK) if _leads_to(event, reply)]
+    return max(found, key=lambda event: event["at"], default=None)
 
 
 def _leads_to(prompt: Event, reply: Event) -> bool:

@@ -99,7 +99,7 @@ def standing_tombstones(store: Store) -> list[Tombstone]:
     stones: list[Tombstone] = []
     for path in {store.path, os.path.join(os.path.dirname(store.path), GLOBAL)}:
         if Store(path).exists():
-            stones += ledger.tombstones(ledger.read(Store(path)))
+            stones += ledger.tombstones(ledger.read(Store(path), ("tombstone", "lifts")))
     return stones
 
 

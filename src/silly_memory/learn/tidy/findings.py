@@ -17,7 +17,7 @@ from silly_memory.learn.spellings import Names
 from silly_memory.learn.tidy import runs
 from silly_memory.privacy.redact import redact
 from silly_memory.store import likeness, lookup
-from silly_memory.store.bank import layout, ledger, tombstones
+from silly_memory.store.bank import ledger, tombstones
 from silly_memory.store.bank.bank import Bank
 from silly_memory.store.bank.edit import Edit
 from silly_memory.store.bank.tombstones import Tombstone
@@ -25,7 +25,6 @@ from silly_memory.store.fact import ASKED_FOR, HABIT, NOTE, Fact, day, key
 from silly_memory.store.index.prompts import PastPrompt, Prompts
 from silly_memory.store.log import events
 from silly_memory.store.project import Project, projects
-from silly_memory.system import files
 
 LINE = line_pattern(f"{MARKER}|habit|rule|covered|hold")
 SESSIONS = 2  # that must show a habit
@@ -116,8 +115,7 @@ class Findings:
                 cited = (
                     [prompt for prompt in cited if prompt.id not in old.evidence] if old.scope != "global" else cited
                 )
-        lines = files.read_bytes(self.project.store.file(layout.LEDGER)).splitlines()
-        records = ledger.ordered(b"\n".join(line for line in lines if b'"evidence"' in line or b'"tombstone"' in line))
+        records = ledger.read(self.project.store, ("evidence", "tombstone"))
         deleted = {record["id"] for record in records if "tombstone" in record}
         used = " ".join(record.get("evidence", "") for record in records if record["id"] in deleted)
         return [prompt for prompt in cited if prompt.id not in used]

@@ -47,9 +47,16 @@ def _check_for(field: str) -> Callable[[object], bool]:
 SHAPES = {field: _check_for(field) for field in LEDGER_FIELDS}
 
 
-def read(store: Store) -> list[LedgerRecord]:
-    """Distinct records, oldest first; ties are broken by the line itself, so every replica agrees."""
-    return ordered(files.read_bytes(store.file(layout.LEDGER)))
+def read(store: Store, holding: tuple[str, ...] = ()) -> list[LedgerRecord]:
+    """Distinct records, oldest first; ties are broken by the line itself, so every replica agrees.
+
+    With `holding`, only the lines that have one of those names or values are read.
+    """
+    data = files.read_bytes(store.file(layout.LEDGER))
+    if holding:
+        wanted = [f'"{word}"'.encode() for word in holding]
+        data = b"\n".join(line for word in wanted if word in data for line in data.splitlines() if word in line)
+    return ordered(data)
 
 
 def ordered(data: bytes) -> list[LedgerRecord]:
@@ -178,6 +185,5 @@ def _is_tombstone(value: object) -> bool:
 
 def withdrawals(store: Store) -> dict[str, float]:
     """When each id was last deleted with no tombstone, as by an undo. A later addition must be dated after that."""
-    lines = files.read_bytes(store.file(layout.LEDGER)).splitlines()
-    likely = [line for line in lines if b'"delete"' in line and b'"tombstone"' not in line]
-    return {record["id"]: record["at"] for record in ordered(b"\n".join(likely)) if record["op"] == "delete"}
+    deletions = (record for record in read(store, ("delete",)) if record["op"] == "delete")
+    return {record["id"]: record["at"] for record in deletions if "tombstone" not in record}
