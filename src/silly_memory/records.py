@@ -92,5 +92,5 @@ class Task(TypedDict):
 class Forgotten(TypedDict):
     ids: list[str]  # the fact and its earlier wordings
     retellings: list[str]  # sentences of history that went too: its source, and look-alikes that were named
-    look_alikes: list[Mention]  # sentences of history that are much like it, and stay until their ids are deleted
+    look_alikes: list[Mention]  # sentences of history, and other folders' facts, that stay until their ids are deleted
     unreached: list[str]  # backups and files of your own that may still hold the text

@@ -34,6 +34,17 @@ def test_earlier_wordings_go_with_it(agent, cli, user_home):
     assert files_holding(user_home, "bluequokka") + files_holding(user_home, "redwombat") == []
 
 
+def test_the_same_words_in_another_folder_stay_until_they_are_deleted_too(agent, cli, user_home):
+    api, web = (agent.add(FACT, "--in", folder) for folder in ("api", "web"))
+    agent.prompt(f"as you know, {FACT}")
+    result = cli("delete", api, "--confirm", "--json").json
+    assert (result["ids"], [alike["id"] for alike in result["look_alikes"]]) == ([api], [web])
+    assert [fact["id"] for fact in agent.listed()] == [web]
+    assert FACT in agent.start("s2", tool="codex")
+    cli("delete", web, "--confirm")
+    assert files_holding(user_home, "bluequokka") == []
+
+
 def test_a_global_fact_leaves_every_project(agent, cli, user_home):
     other = user_home / "other"
     other.mkdir()

@@ -163,6 +163,18 @@ def test_a_machine_that_is_overtaken_tries_again(pair, monkeypatch):
     assert desk.facts() == laptop.facts() == ["From the desk", "From the laptop", *MANY]
 
 
+def test_a_fact_deleted_in_one_folder_stays_in_the_other_on_both_machines(pair):
+    desk, laptop = pair
+    text = "The dev server takes port 5173"
+    api, web = (desk.run("add", "--json", "--in", folder, text).json["id"] for folder in ("api", "web"))
+    sync(desk, laptop)
+    desk.run("delete", api, "--confirm")
+    sync(desk, laptop, desk)
+    for machine in pair:
+        listed = machine.run("list").out
+        assert web in listed and api not in listed
+
+
 def test_the_remote_is_data(pair, bare, tmp_path):
     def spoil(folder):
         (tmp_path / "outside.md").write_text("- Outside\n")

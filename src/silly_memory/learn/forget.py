@@ -15,7 +15,7 @@ from silly_memory.store.bank import layout, ledger, tombstones
 from silly_memory.store.bank.bank import Bank
 from silly_memory.store.bank.edit import Edit
 from silly_memory.store.bank.tombstones import Tombstone
-from silly_memory.store.fact import Fact
+from silly_memory.store.fact import Fact, key
 from silly_memory.store.home import GLOBAL, HeldLock, Home, Store
 from silly_memory.store.index.fact_index import FactIndex
 from silly_memory.store.index.turn_index import TurnIndex
@@ -50,29 +50,36 @@ class Scrubber:
 
 def delete(home: Home, store: Store, facts: Sequence[Fact], retold: Sequence[Retelling]) -> None:
     """The bank comes last, so that a deletion that was interrupted can be asked for again."""
-    scrubber = Scrubber([Tombstone.of(fact.text) for fact in facts], facts, retold)
+    texts_to_erase = [fact.text for fact in to_erase(Bank(store).read(), facts)]
+    scrubber = Scrubber([Tombstone.of(text) for text in texts_to_erase], facts, retold)
     for reached in exposed(home, store):
         _scrub_store(reached, scrubber)
     for path in (failures.path(home), failures.older_path(home)):
         _scrub_file(path, scrubber)
     leftovers.remove_abandoned_clones(home)
-    vectors.forget(store, [fact.text for fact in facts])
+    vectors.forget(store, texts_to_erase)
 
     def delete_lines(edit: Edit) -> None:
-        for fact in wordings(edit.index, facts):
-            edit.delete(fact)
+        gone = wordings(edit.index, facts)
+        erased = {fact.id for fact in to_erase(edit.index, gone)}
+        for fact in gone:
+            if fact.id in erased:
+                edit.delete(fact)
+            else:
+                edit.withdraw(fact)
 
     Bank(store).change(delete_lines)
     _purge_index(store)
 
 
 def wordings(index: FactIndex, facts: Sequence[Fact]) -> list[Fact]:
-    """The facts, every other with the same text, all their earlier wordings, and candidates that quote them."""
+    """The facts, every other with the same text and folder, their earlier wordings, and candidates that quote them."""
     found: dict[str, Fact] = {}
     waiting = list(facts)
     while waiting:
-        for twin in index.with_text(waiting.pop(0).text):
-            if twin.id not in found:
+        fact = waiting.pop(0)
+        for twin in index.with_text(fact.text):
+            if twin.id not in found and twin.folder == fact.folder:
                 found[twin.id] = twin
                 waiting += [old for old in index.replaced_by(twin.id) if old.is_earlier_wording]
     stones = [Tombstone.of(fact.text) for fact in found.values()]
@@ -80,6 +87,23 @@ def wordings(index: FactIndex, facts: Sequence[Fact]) -> list[Fact]:
         if tombstones.scrub(candidate.text, stones) != candidate.text:
             found.setdefault(candidate.id, candidate)
     return list(found.values())
+
+
+def in_other_folders(index: FactIndex, gone: Sequence[Fact]) -> list[Fact]:
+    """The facts that stay, although they have the words of one that goes."""
+    ids = {fact.id for fact in gone}
+    return [
+        twin
+        for fact in gone
+        for twin in index.with_text(fact.text)
+        if twin.folder != fact.folder and twin.id not in ids
+    ]
+
+
+def to_erase(index: FactIndex, gone: Sequence[Fact]) -> list[Fact]:
+    """Words that several folders have are erased, and get a tombstone, with the last fact that has them."""
+    staying = {key(twin.text) for twin in in_other_folders(index, gone)}
+    return [fact for fact in gone if key(fact.text) not in staying]
 
 
 def readers(home: Home, store_id: str) -> list[Project]:

@@ -38,7 +38,8 @@ class Deletion:
         self.asked_for = lookup.own_facts(project, [name for name in names if not retellings.ID.fullmatch(name)])
         self.facts: dict[str, list[Fact]] = {}  # by store, with their earlier wordings
         self.retold: dict[str, list[Retelling]] = {}
-        self.alike: list[Retelling] = []
+        self.alike: list[Retelling | Fact] = []
+        self.erased: dict[str, list[Fact]] = {}  # those whose words go too
         for store_id in dict.fromkeys(fact.store for fact in self.asked_for):
             self._add_facts(project.home.store(store_id))
         for name in filter(retellings.ID.fullmatch, names):
@@ -46,13 +47,16 @@ class Deletion:
 
     def _add_facts(self, store: Store) -> None:
         asked_for = [fact for fact in self.asked_for if fact.store == store.id]
-        self.facts[store.id] = forget.wordings(Bank(store).read(), asked_for)
+        index = Bank(store).read()
+        gone = self.facts[store.id] = forget.wordings(index, asked_for)
+        self.erased[store.id] = forget.to_erase(index, gone)
+        self.alike += forget.in_other_folders(index, gone)
         retold = self.retold.setdefault(store.id, [])
         for reached in forget.exposed(self.project.home, store):
             if reached.scope == "global":
                 continue  # it has no history
             history = TurnIndex(reached).read()
-            for fact in self.facts[store.id]:
+            for fact in self.erased[store.id]:
                 retold += retellings.in_source(history, fact)
                 self.alike += retellings.look_alikes(history, fact)
 
@@ -81,9 +85,9 @@ class Deletion:
         unreached = snapshots.backups(home)
         try:
             for store_id, retold in self.retold.items():
-                facts = self.facts.get(store_id, [])
-                forget.delete(home, home.store(store_id), facts, retold)
-                unreached += leftovers.still_holding(home.store(store_id), [Tombstone.of(fact.text) for fact in facts])
+                forget.delete(home, home.store(store_id), self.facts.get(store_id, []), retold)
+                stones = [Tombstone.of(fact.text) for fact in self.erased.get(store_id, [])]
+                unreached += leftovers.still_holding(home.store(store_id), stones)
         finally:
             team_edit.keep_current(self.project)
             readers = {reader.root: reader for name in self.retold for reader in forget.readers(home, name)}
@@ -105,4 +109,4 @@ def receipt(result: Forgotten) -> str:
 
 def look_alike_lines(result: Forgotten) -> list[str]:
     lines = [f"  [{alike['id']}] {alike['text'][:LONGEST_LISTED]}" for alike in result["look_alikes"]]
-    return ["Much like it in history, and kept. To erase one too, delete its id:", *lines] if lines else []
+    return ["Much like it, and kept. To erase one too, delete its id:", *lines] if lines else []
