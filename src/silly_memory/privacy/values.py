@@ -294,9 +294,17 @@ def is_passphrase(words: list[str]) -> bool:
         return False
     if len(words) >= FEWEST_SEED_WORDS and NEVER_IN_A_SEED.isdisjoint(words):
         return True
-    if any(map(is_grammar, words)) or words[0].isdigit():
+    if words[0].isdigit():
         return False
+    if any(map(is_grammar, words)):
+        return len(words) > FEWEST_PHRASE_WORDS and _is_remark_by_chance(words)
     return len(words) > FEWEST_PHRASE_WORDS or not is_participle(words[0])
+
+
+def _is_remark_by_chance(words: list[str]) -> bool:
+    """Words drawn by lot may include one like "strong". A remark has more, or the short ones that join it up."""
+    first, *others = [word.lower() for word in words if is_grammar(word) or is_ordinary(word)]
+    return not others and first not in GRAMMAR and len(first) > len("with")
 
 
 def is_grammar(word: str) -> bool:
