@@ -69,8 +69,12 @@ class Note:
 
     @property
     def ids(self) -> list[str]:
-        named = f"{self.marks.get('replace', '')} {self.marks.get('drop', '')}"
-        return list(dict.fromkeys(re.findall(r"\b[a-z0-9]{6}\b", named.lower())))
+        return ids_in(f"{self.marks.get('replace', '')} {self.marks.get('drop', '')}")
+
+
+def ids_in(text: str) -> list[str]:
+    """Each word that could be a fact's id, once."""
+    return list(dict.fromkeys(re.findall(r"\b[a-z0-9]{6}\b", text.lower())))
 
 
 def notes_in(reply: str) -> list[Note]:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Iterable
-from functools import partial
+from functools import cached_property, partial
 
 from silly_memory.learn import branches, drafts, exchanges, notes, reading, reconcile, typed_lines
 from silly_memory.learn.drafts import Marks
-from silly_memory.learn.note_lines import MARKER, Note, line_pattern, says_something
+from silly_memory.learn.note_lines import MARKER, Note, ids_in, line_pattern, says_something
 from silly_memory.learn.own_prompts import without_templates
 from silly_memory.learn.proposals import Proposal, carry_out
 from silly_memory.learn.reading import BadAnswerError, Tally
@@ -78,8 +78,7 @@ class Findings:
         return drafts.marked(draft, marks).copy_with(event="")
 
     def _active(self, names: Iterable[str]) -> list[Fact]:
-        ids = re.findall(r"\b[a-z0-9]{6}\b", " ".join(names).lower())
-        found = (lookup.find(self.indexes, fact_id) for fact_id in dict.fromkeys(ids))
+        found = (lookup.find(self.indexes, fact_id) for fact_id in ids_in(" ".join(names)))
         return [fact for fact in found if fact and fact.status == "active" and fact.kind != NOTE]
 
     def _habit(self, note: Note) -> bool:
@@ -107,18 +106,25 @@ class Findings:
         return True
 
     def _since_removal(self, text: str, cited: list[PastPrompt]) -> list[PastPrompt]:
-        """A habit that the user removed needs new evidence. Of a deleted one, only the ledger's ids are left."""
-        for old in (fact for index in self.indexes for fact in index.all(("archived",)) if fact.is_habit):
-            if likeness.likeness(notes.words(text), notes.words(old.text)) >= SAME_HABIT and old.scope != "global":
+        """A habit that the user removed needs new evidence."""
+        for old in self._archived_habits:
+            if likeness.likeness(notes.words(text), notes.words(old.text)) >= SAME_HABIT:
                 cited = [prompt for prompt in cited if prompt.at > old.changed]
             elif len({prompt.id for prompt in cited}.intersection(old.evidence.split())) >= SESSIONS:
-                cited = (
-                    [prompt for prompt in cited if prompt.id not in old.evidence] if old.scope != "global" else cited
-                )
+                cited = [prompt for prompt in cited if prompt.id not in old.evidence]
+        return [prompt for prompt in cited if prompt.id not in self._evidence_of_deleted]
+
+    @cached_property
+    def _archived_habits(self) -> list[Fact]:
+        archived = (fact for index in self.indexes for fact in index.all(("archived",)))
+        return [fact for fact in archived if fact.is_habit and fact.scope != "global"]
+
+    @cached_property
+    def _evidence_of_deleted(self) -> str:
+        """Of a deleted habit, only the ledger's ids are left."""
         records = ledger.read(self.project.store, ("evidence", "tombstone"))
         deleted = {record["id"] for record in records if "tombstone" in record}
-        used = " ".join(record.get("evidence", "") for record in records if record["id"] in deleted)
-        return [prompt for prompt in cited if prompt.id not in used]
+        return " ".join(record.get("evidence", "") for record in records if record["id"] in deleted)
 
     def _is_habit_elsewhere(self, draft: Fact) -> bool:
         def has_it(facts: Iterable[tuple[Fact, float]]) -> bool:
@@ -172,8 +178,12 @@ class Findings:
 
     def _prompts_about(self, fact: Fact) -> list[str]:
         wanted = notes.words(fact.text)
-        prompts = self.history.typed(PROMPTS_SEARCHED)
-        return [exchanges.own_words(prompt.text) for prompt in prompts if not wanted.isdisjoint(prompt.terms.split())]
+        about = (prompt for prompt in self._latest_prompts if not wanted.isdisjoint(prompt.terms.split()))
+        return [exchanges.own_words(prompt.text) for prompt in about]
+
+    @cached_property
+    def _latest_prompts(self) -> list[PastPrompt]:
+        return self.history.typed(PROMPTS_SEARCHED)
 
     def _covered(self, note: Note) -> bool:
         """Only if the file does hold the words that the model quotes."""
