@@ -118,7 +118,7 @@ def _told_file(home: Home, call: Call) -> str:
 
 
 def _told(home: Home, call: Call) -> set[str]:
-    return set(files.read_bytes(_told_file(home, call)).decode(errors="replace").split())
+    return set(files.read_words(_told_file(home, call)))
 
 
 def _note(home: Home, call: Call, marks: list[str]) -> None:

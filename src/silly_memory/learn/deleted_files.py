@@ -16,7 +16,7 @@ JUST_SAID_SECONDS = 60
 def label(edit: Edit, root: str, lacking: list[tuple[Fact, list[str]]]) -> None:
     """Each fact comes with the missing files that it names. It is stale if one was deleted after it was said."""
     path = edit.store.file(ASKED)
-    asked = set(files.read_bytes(path).decode(errors="replace").split())
+    asked = set(files.read_words(path))
     new = [(fact, names) for fact, names in lacking if fact.id not in asked]
     if not new:
         return

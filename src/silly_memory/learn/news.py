@@ -41,6 +41,6 @@ def add(store: Store, items: list[str]) -> None:
 
 
 def take(store: Store) -> list[str]:
-    items = files.read_bytes(store.file("live", FILE)).decode(errors="replace").split()
+    items = files.read_words(store.file("live", FILE))
     files.remove(store.file("live", FILE))
     return list(dict.fromkeys(items))

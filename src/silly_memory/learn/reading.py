@@ -69,7 +69,7 @@ class Bookmarks:
         self.name = name
 
     def read(self) -> set[str]:
-        return set(_ids(self.store.file(self.name)))
+        return set(files.read_words(self.store.file(self.name)))
 
     def mark_read(self, ids: list[str]) -> None:
         files.append(self.store.file(self.name), " ".join(ids).encode() + b"\n")
@@ -81,17 +81,13 @@ class Bookmarks:
         files.write(self._batch_file(batch.name), " ".join([batch.name, *batch.ids]), durable=False)
 
     def handed_out(self, name: str) -> list[str]:
-        found = _ids(self._batch_file(name))
+        found = files.read_words(self._batch_file(name))
         if not found:
             raise NotFoundError(f"no batch is named {name!r} in this project; `--next` gives one")
         return found[1:]
 
     def _batch_file(self, name: str) -> str:
         return self.store.file("live", f"{self.name}-{files.safe_name(name)}")
-
-
-def _ids(path: str) -> list[str]:
-    return files.read_bytes(path).decode(errors="replace").split()
 
 
 def made_harmless(material: Record) -> Record:

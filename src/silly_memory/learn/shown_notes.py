@@ -27,7 +27,7 @@ def record(store: Store, session: str, shown: object) -> None:
 
 
 def recorded(store: Store, session: str) -> set[str]:
-    return set(files.read_bytes(_path(store, session)).decode(errors="replace").split())
+    return set(files.read_words(_path(store, session)))
 
 
 def marks_in(text: str) -> set[str]:

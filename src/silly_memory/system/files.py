@@ -25,6 +25,11 @@ def read_bytes(path: str) -> bytes:
         return b""
 
 
+def read_words(path: str) -> list[str]:
+    """Of a file that we keep ids or checksums in. A missing file has none."""
+    return read_bytes(path).decode(errors="replace").split()
+
+
 def read_text(path: str) -> str:
     """UTF-8 with its line ends as they are, without a byte order mark. A missing file reads as empty."""
     return decoded(path).removeprefix(BOM)

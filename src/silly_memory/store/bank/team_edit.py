@@ -72,7 +72,7 @@ class _TeamEdit:
         self.changes: list[Record] = []
 
     def _get(self, fact_id: str) -> Fact | None:
-        return next(filter(None, (index.get(fact_id) for index in self.own)), None)
+        return lookup.find(self.own, fact_id)
 
     def _copies(self, line: Fact) -> list[Fact]:
         """The user's facts that the line stands for, the latest first."""

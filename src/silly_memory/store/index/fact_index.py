@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from silly_memory.store.fact import STORED_FIELDS, Fact, digest, key
 from silly_memory.store.index import mentions, search, terms
-from silly_memory.store.index.database import Database
+from silly_memory.store.index.database import Database, marks
 from silly_memory.store.index.search import Filter, Search
 
 TYPE_CHECKING = False
@@ -34,10 +34,6 @@ BATCH_ROWS = 1000
 MOST_PARAMETERS = 999  # in an old SQLite
 
 
-def _marks(values: Sequence[object]) -> str:
-    return ", ".join("?" * len(values))
-
-
 def _where(only: Filter | None, statuses: Sequence[str]) -> tuple[str, list[object]]:
     only = only or Filter()
     padded_tag = ""
@@ -50,7 +46,7 @@ def _where(only: Filter | None, statuses: Sequence[str]) -> tuple[str, list[obje
         "created >= ?": only.since,
         "created < ?": only.until,
     }
-    conditions = [f"+status IN ({_marks(statuses)})"]
+    conditions = [f"+status IN ({marks(statuses)})"]
     values: list[object] = list(statuses)
     for condition, value in optional.items():
         if value:
@@ -88,7 +84,7 @@ class FactIndex:
         found = []
         for start in range(0, len(ids), MOST_PARAMETERS):
             some = ids[start : start + MOST_PARAMETERS]
-            found += self._select(f"WHERE id IN ({_marks(some)})", some)
+            found += self._select(f"WHERE id IN ({marks(some)})", some)
         return found
 
     def with_text(self, text: str) -> list[Fact]:
@@ -185,7 +181,7 @@ class FactIndex:
 
     def naming(self, parts: Sequence[str] | None = None) -> list[Fact]:
         """Active facts that name, or hold in, a path that ends in one of `parts`; or any path."""
-        narrowed = f"WHERE name IN ({_marks(parts)})" if parts else ""
+        narrowed = f"WHERE name IN ({marks(parts)})" if parts else ""
         return self._select(f"WHERE +status = 'active' AND id IN (SELECT fact FROM mentions {narrowed})", parts or ())
 
     def named_parts(self) -> list[str]:
@@ -194,8 +190,8 @@ class FactIndex:
 
     def put(self, facts: Sequence[Fact]) -> None:
         self.remove(fact.id for fact in facts)
-        marks = _marks((*STORED_FIELDS, "key", "digest", "terms"))
-        insert = f"INSERT INTO facts ({COLUMNS}, key, digest, terms) VALUES ({marks})"
+        places = marks((*STORED_FIELDS, "key", "digest", "terms"))
+        insert = f"INSERT INTO facts ({COLUMNS}, key, digest, terms) VALUES ({places})"
         self.database.run(insert, map(_row, facts))
         named = []
         for fact in facts:
