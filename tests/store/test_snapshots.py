@@ -1,5 +1,6 @@
 import os
 import tarfile
+import time
 from pathlib import Path
 
 from silly_memory.store import snapshots
@@ -32,3 +33,13 @@ def test_a_few_of_each_kind_are_kept_and_every_copy_is_named(home, project):
         os.utime(path, (0, 0))
     newest = snapshots.take_if_due(home)
     assert snapshots.backups(home) == [*weekly[2:], newest, *imports[1:], *others]
+
+
+def test_names_sort_by_age_when_a_second_ends_between_them(home, project, monkeypatch):
+    Replica(project.store.path).add("One")
+    taken = []
+    for moment in (1_800_000_000_996_000_000, 1_800_000_001_000_600_000, 1_800_000_001_002_900_000):
+        monkeypatch.setattr(time, "time_ns", lambda moment=moment: moment)
+        taken.append(snapshots.take_before(home, "import", home.stores()))
+    assert snapshots.backups(home) == taken
+    assert os.path.basename(taken[0]) == "pre-import-20270115-080000-996000000.tar.gz"

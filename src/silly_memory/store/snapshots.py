@@ -29,8 +29,9 @@ def take_before(home: Home, change: str, stores: list[Store]) -> str | None:
         return None
     from silly_memory.store import bundle  # tarfile is slow to load, and a snapshot is rare
 
-    second = time.strftime("%Y%m%d-%H%M%S")
-    nanosecond = time.time_ns() % 10**9
+    # Names must sort by age: so one reading of the clock, in UTC, which never falls back an hour.
+    seconds, nanosecond = divmod(time.time_ns(), 10**9)
+    second = time.strftime("%Y%m%d-%H%M%S", time.gmtime(seconds))
     path = home.file(FOLDER, f"pre-{change}-{second}-{nanosecond:09}.tar.gz")
     bundle.write(home, stores, path)
     _prune(home, f"pre-{change}-", path)
