@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from silly_memory.learn import forget
 from silly_memory.store.home import Home
 from silly_memory.store.log import events, unrecorded
 from silly_memory.system.permissions import has_mode
@@ -141,6 +142,21 @@ def test_a_deleted_fact_does_not_come_back_even_as_history(old, new):
     )
     move(old, new)
     new.run("process")
+    assert files_holding(new.home, "two approvals") == []
+
+
+def test_history_is_read_again_only_for_a_new_deletion(old, new, monkeypatch):
+    text = "Refunds need two approvals"
+    move(old, new)
+    new.run("delete", new.id(text), "--confirm")
+    with monkeypatch.context() as patch:
+        patch.setattr(forget, "_scrub_store", None)
+        move(old, new)
+    new.add(text)
+    events.keep(new.store().store, [events.new("reply", "codex", "s1", text=f"Yes: {text}.")])
+    move(new, old)
+    old.run("delete", old.id(text), "--confirm")
+    move(old, new)
     assert files_holding(new.home, "two approvals") == []
 
 

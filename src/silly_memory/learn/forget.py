@@ -70,6 +70,9 @@ def delete(home: Home, store: Store, facts: Sequence[Fact], retold: Sequence[Ret
 
     Bank(store).change(delete_lines)
     _purge_index(store)
+    fingerprints = {stone.fingerprint for stone in scrubber.stones}
+    for reached in exposed(home, store):
+        _note_scrubbed(reached, [stone for stone in ledger.standing(reached) if stone.fingerprint in fingerprints])
 
 
 def wordings(index: FactIndex, facts: Sequence[Fact]) -> list[Fact]:
@@ -118,26 +121,27 @@ def exposed(home: Home, store: Store) -> list[Store]:
     return [home.store(name) for name in sorted(names)]
 
 
-def standing_tombstones(store: Store) -> list[Tombstone]:
-    """Its own and the global ones, since a global fact is said in every project."""
-    stones: list[Tombstone] = []
-    for path in {store.path, os.path.join(os.path.dirname(store.path), GLOBAL)}:
-        if Store(path).exists():
-            stones += ledger.tombstones(ledger.read(Store(path), ("tombstone", "lifts")))
-    return stones
-
-
 def scrub(store: Store, deleted: Sequence[Fact] = ()) -> None:
     """Purge tombstoned text. Where the `deleted` facts are still at hand, their sources go too."""
     stores = [store]
     if store.id == GLOBAL:
         stores += Home(os.path.dirname(store.path)).project_stores()
-    for reached in stores:
-        if reached.exists() and (stones := standing_tombstones(reached)):
+    texts_at_hand = {Tombstone.of(fact.text).fingerprint: fact.text for fact in deleted}
+    for reached in filter(Store.exists, stores):
+        done = set(files.read_words(reached.file(layout.SCRUBBED)))
+        if stones := [stone for stone in ledger.standing(reached) if stone.name not in done]:
+            for stone in stones:
+                stone.text = texts_at_hand.get(stone.fingerprint, "")  # which spares parsing every event
             _purge_index(reached)
             history = TurnIndex(reached)
             retold = [found for fact in deleted for found in retellings.in_source(history.read(), fact)]
             _scrub_store(reached, Scrubber(stones, deleted, retold))
+            _note_scrubbed(reached, stones)
+
+
+def _note_scrubbed(store: Store, stones: list[Tombstone]) -> None:
+    if stones and store.exists():
+        files.append(store.file(layout.SCRUBBED), "".join(f"{stone.name}\n" for stone in stones).encode())
 
 
 def without(records: list[Record], clean: Callable[[str, str], str]) -> list[Record]:

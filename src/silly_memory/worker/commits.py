@@ -8,10 +8,9 @@ import time
 from typing import NamedTuple
 
 from silly_memory.learn import echoes
-from silly_memory.learn.forget import standing_tombstones
 from silly_memory.privacy import paths
 from silly_memory.privacy.redact import redact
-from silly_memory.store.bank import tombstones
+from silly_memory.store.bank import ledger, tombstones
 from silly_memory.store.fact import digest
 from silly_memory.store.home import user_home
 from silly_memory.store.index.turn_index import TIPS, TurnIndex
@@ -63,7 +62,7 @@ def read_new(project: Project) -> int:
     known = index.known([commit.id for commit in commits])
     new = _events(project, [commit for commit in commits if commit.id not in known])
     with project.store.lock():
-        stones = standing_tombstones(project.store)
+        stones = ledger.standing(project.store)
         for event in new:
             event["text"] = tombstones.scrub(event["text"], stones)
         events.keep(project.store, new)

@@ -20,6 +20,7 @@ LEDGER = "ledger.jsonl"
 PACK = "context-pack.md"
 PACKS = "packs"  # what each checkout was last told; derived, but it quotes facts and prompts
 SESSIONS = "sessions.jsonl"
+SCRUBBED = ".scrubbed"  # the names of the tombstones whose words are known to be out of history
 PROFILE = f"{BANK}/profile.md"
 VIEW = "view.html"  # derived, but it quotes facts and prompts
 OTHER_PROFILE = "profile-imported.md"

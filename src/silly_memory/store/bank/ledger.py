@@ -6,11 +6,13 @@ each id's state, whatever order they were written in, so two ledgers merge by un
 
 from __future__ import annotations
 
+import os
 import sys
 
 from silly_memory.store.bank import layout
 from silly_memory.store.bank.tombstones import Tombstone
 from silly_memory.store.fact import LEDGER_FIELDS, STATUSES, Fact
+from silly_memory.store.home import GLOBAL, Store
 from silly_memory.system import files, jsonl
 
 TYPE_CHECKING = False
@@ -20,7 +22,6 @@ if TYPE_CHECKING:
 
     from typing_extensions import TypeGuard
 
-    from silly_memory.store.home import Store
     from silly_memory.store.types import LedgerRecord
     from silly_memory.system.jsonl import Record
 
@@ -172,6 +173,12 @@ def tombstones(records: list[LedgerRecord]) -> list[Tombstone]:
         lifted = str(record.get("lifts"))
         standing.pop(lifted, None)
     return list(standing.values())
+
+
+def standing(store: Store) -> list[Tombstone]:
+    """The store's tombstones and the global ones, since a global fact is said in every project."""
+    paths = {store.path, os.path.join(os.path.dirname(store.path), GLOBAL)}
+    return [stone for path in paths for stone in tombstones(read(Store(path), ("tombstone", "lifts")))]
 
 
 def _is_tombstone(value: object) -> bool:

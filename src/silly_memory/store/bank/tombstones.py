@@ -33,6 +33,11 @@ class Tombstone:
         stone.text = text
         return stone
 
+    @property
+    def name(self) -> str:
+        """Words that are said again and deleted again have a new one."""
+        return f"{self.fingerprint}@{self.at}"
+
     def ascii_words(self) -> list[str]:
         """In lower case. Any text that it stands for holds them all."""
         return [word.lower() for word in WORD.findall(self.text) if word.isascii()]
@@ -45,19 +50,18 @@ def _opening(word: str) -> int:
 
 def scrub(text: str, stones: list[Tombstone]) -> str:
     """`text` without any run of words that a tombstone stands for, however it is cased or punctuated."""
-    by_opening: dict[int, list[Tombstone]] = {}
+    sought: dict[int, dict[int, set[str]]] = {}  # fingerprints, by opening and length
     for stone in stones:
         if not stone.text or all(map(text.casefold().__contains__, stone.ascii_words())):
-            by_opening.setdefault(stone.opening, []).append(stone)
-    if not by_opening:
+            sought.setdefault(stone.opening, {}).setdefault(stone.length, set()).add(stone.fingerprint)
+    if not sought:
         return text
     words = list(map(str.casefold, WORD.findall(text)))
     runs = []
-    for first in compress(count(), map(by_opening.__contains__, map(_opening, words))):
-        for stone in by_opening[_opening(words[first])]:
-            run = words[first : first + stone.length]
-            if run and digest(" ".join(run)) == stone.fingerprint:
-                runs.append((first, first + len(run) - 1))
+    for first in compress(count(), map(sought.__contains__, map(_opening, words))):
+        for length, fingerprints in sought[_opening(words[first])].items():
+            if 0 < length <= len(words) - first and digest(" ".join(words[first : first + length])) in fingerprints:
+                runs.append((first, first + length - 1))
     if not runs:
         return text
     matches = list(WORD.finditer(text))

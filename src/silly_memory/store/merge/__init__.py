@@ -22,7 +22,6 @@ from silly_memory.store.merge import writing
 from silly_memory.store.merge.merge_plan import MergePlan, Tally
 from silly_memory.store.version_one.entries import LINE_IDS
 from silly_memory.system import copying, files, jsonl
-from silly_memory.system.jsonl import Record
 
 LOCK_SECONDS = 30.0
 LEADING_ID = re.compile(rb'\{"id":"(\w+)".*\}\s*$')
@@ -69,9 +68,9 @@ def _bring_the_rest(plan: MergePlan) -> None:
     """What a bundle or a backup brings besides facts."""
     store = plan.ours.store
     other = plan.theirs.store
+    stones = ledger.standing(store)
     _bring_events(store, other)
-    _bring_sessions(store, other)
-    stones = ledger.tombstones(plan.records)
+    _bring_sessions(store, other, stones)
     _bring_observations(store, other, stones)
     _bring_profile(store, other, stones)
     for document in plan.theirs.documents:
@@ -105,7 +104,9 @@ def _bring_events(store: Store, other: Store) -> None:
         for lines in _batches(part):
             new = {event_id: line for line in lines if (event_id := _event_id(line)) not in known_ids}
             known_ids.update(new)
-            arriving = events.valid([_redacted(record) for record in jsonl.parse(new.values())])
+            arriving = events.valid([texts.changed(record, redact) for record in jsonl.parse(new.values())])
+            if arriving:
+                files.remove(store.file(layout.SCRUBBED))  # they may hold deleted words
             if part in learned:
                 events.keep(store, arriving)
             else:
@@ -124,12 +125,11 @@ def _event_id(line: bytes) -> str:
     return next((event["id"] for event in events.parse([line])), "")
 
 
-def _redacted(record: Record) -> Record:
-    return texts.changed(record, redact)
+def _bring_sessions(store: Store, other: Store, stones: list[Tombstone]) -> None:
+    def cleaned(text: str) -> str:
+        return tombstones.scrub(redact(text), stones)
 
-
-def _bring_sessions(store: Store, other: Store) -> None:
-    theirs = [_redacted(session) for session in sessions.read(other)]
+    theirs = [texts.changed(session, cleaned) for session in sessions.read(other)]
     both = theirs + sessions.read(store)
     if not both:
         return

@@ -15,8 +15,7 @@ from typing import IO
 from silly_memory.hook import capture
 from silly_memory.learn import shown_notes
 from silly_memory.learn.echoes import Redactor
-from silly_memory.learn.forget import standing_tombstones
-from silly_memory.store.bank import tombstones
+from silly_memory.store.bank import ledger, tombstones
 from silly_memory.store.fact import digest, key
 from silly_memory.store.home import Store
 from silly_memory.store.log import events, unrecorded
@@ -46,7 +45,7 @@ class Intake:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.known = Known(project.store)
-        self.stones = standing_tombstones(project.store)
+        self.stones = ledger.standing(project.store)
         self._is_unrecorded = lru_cache(maxsize=None)(partial(unrecorded.holds, project.home))
         self.barred: set[str] = set()
         self.shown: list[TranscriptTurn] = []  # what the agent saw in the sessions that have something new
