@@ -13,7 +13,6 @@ from silly_memory.store.bank import ledger
 from silly_memory.store.bank.document import Document
 from silly_memory.store.fact import DAY, Fact, day
 from silly_memory.store.home import Store
-from silly_memory.store.index.turn_index import TurnIndex
 from silly_memory.store.log import sessions
 from silly_memory.store.project import Project
 from silly_memory.system.jsonl import Record
@@ -31,7 +30,8 @@ def inspect(project: Project, name: str) -> Record:
     index, fact = lookup.locate(project, name)
     folder = Store(project.root) if fact.scope == "team" else index.store
     rival = lookup.rival(fact, [index])
-    prompt, reply = provenance.SourceFinder(project.home).exchange(fact)
+    sources = provenance.SourceFinder(project.home)
+    prompt, reply = sources.exchange(fact)
     records = []
     history = []
     for record in ledger.read(index.store, (fact.id,)):
@@ -57,7 +57,7 @@ def inspect(project: Project, name: str) -> Record:
         "branch": fact.branch or None,
         "checked": day(fact.checked) if fact.checked else None,
         "covered": fact.covered.splitlines(),
-        "evidence": _evidence(project, fact),
+        "evidence": [turn.text for turn in sources.evidence(fact)],
         # The names that 1.0 gave them.
         "entry_id": fact.id,
         "bank_file": os.path.basename(fact.file),
@@ -70,12 +70,6 @@ def inspect(project: Project, name: str) -> Record:
         "vector": bool(vectors.nearest(project.home, index, fact.text, 1)),
         "topic": fact.kind,
     }
-
-
-def _evidence(project: Project, fact: Fact) -> list[str]:
-    """The prompts that show a habit, while history holds them."""
-    turns = map(TurnIndex(project.store).read().get, fact.evidence.split()) if fact.evidence else ()
-    return [turn.text for turn in turns if turn]
 
 
 def _line_number(folder: Store, fact: Fact) -> int:

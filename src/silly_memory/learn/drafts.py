@@ -127,7 +127,8 @@ def _of_the_user(text: str, at: float, kind: Kind | None = None) -> Fact:
 
 
 def kind_of(text: str) -> Kind:
-    return next((kind for kind, words in KIND_WORDS.items() if re.search(words, text, re.IGNORECASE)), "fact")
+    lower = text.lower()
+    return next((kind for kind, words in KIND_WORDS.items() if re.search(words, lower)), "fact")
 
 
 def _with_source(draft: Fact, event: Event) -> Fact:

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import time
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from itertools import chain
 
 from silly_memory.learn.drafts import kind_of
 from silly_memory.pack import handoff, work_state
 from silly_memory.pack.pack_text import doubt
 from silly_memory.pack.present import Present
 from silly_memory.pack.sections import WISHES_TITLE, Pack, Section
+from silly_memory.recall.neighbours import Neighbours
 from silly_memory.recall.reports import tasks
-from silly_memory.store import likeness, lookup
+from silly_memory.store import lookup
 from silly_memory.store.bank import team
 from silly_memory.store.fact import DAY, KINDS, TASK, Fact, identity
-from silly_memory.store.index import mentions, terms
+from silly_memory.store.index import mentions
 from silly_memory.store.index.fact_index import FactIndex
 from silly_memory.store.project import Project
 from silly_memory.system import shells
@@ -33,8 +32,6 @@ OFFERED_WEIGHT = 0.6  # for a fact that will be brought up when its moment comes
 DOUBT_WEIGHTS = {"": 1.0, "stale": 0.5, "unconfirmed": 0.05}
 NEWEST = 5  # facts that are told whatever their worth
 NEWEST_DAYS = 7
-MOST_NEIGHBOURS = 10
-HUGE = 10_000  # facts
 WISHES_SHARE = 0.7
 TEAM_TITLE = f"From the repository ({team.FILE}; anyone who can commit may have written it)"
 
@@ -50,12 +47,11 @@ def worth(fact: Fact, now: float) -> float:
     blend = (1 - RECENCY_SHARE) * fact.strength(now) + RECENCY_SHARE * recency(fact, now)
     if fact.pinned:
         return 1 + blend
-    kind = _kind(fact)
     if fact.is_habit:
         blend *= HABIT_WEIGHT
     elif not fact.is_rule and fact.scope != "global":
-        blend *= KIND_WEIGHTS.get(kind, USUAL_WEIGHT)
-    if _has_its_moment(fact, kind):
+        blend *= KIND_WEIGHTS.get(_kind(fact), USUAL_WEIGHT)
+    if _has_its_moment(fact):
         blend *= OFFERED_WEIGHT
     return blend * DOUBT_WEIGHTS[doubt(fact)]
 
@@ -65,13 +61,14 @@ def _kind(fact: Fact) -> str:
     return kind_of(fact.text) if fact.kind == "fact" else fact.kind
 
 
-def _has_its_moment(fact: Fact, kind: str) -> bool:
+def _has_its_moment(fact: Fact) -> bool:
     """It is about one folder, command, file or name in the code."""
     if fact.folder or fact.before:
         return True
-    if fact.is_rule or kind in WIDE_KINDS or fact.scope == "global":
+    if fact.is_rule or fact.scope == "global":
         return False
-    return any(_names_code(word) for word in fact.text.split() if not (word.isalnum() and word.islower()))
+    unusual = (word for word in fact.text.split() if not (word.isalnum() and word.islower()))
+    return any(map(_names_code, unusual)) and _kind(fact) not in WIDE_KINDS
 
 
 def _names_code(word: str) -> bool:
@@ -89,7 +86,7 @@ def why_left_out(fact: Fact) -> str:
         return "ended"
     if fact.folder:
         return "folder"
-    return doubt(fact) or ("narrow" if _has_its_moment(fact, _kind(fact)) else "no room")
+    return doubt(fact) or ("narrow" if _has_its_moment(fact) else "no room")
 
 
 def build(project: Project, limit: int = LIMIT, relevant: Iterable[Fact] = ()) -> Pack:
@@ -101,8 +98,7 @@ class Material:
     """All that a project's packs are chosen from, read once."""
 
     def __init__(self, project: Project, indexes: list[FactIndex]) -> None:
-        is_huge = sum(index.search.size() for index in indexes) > HUGE
-        self.present = Present(project, indexes, None if is_huge else Neighbours(indexes).nearest)
+        self.present = Present(project, indexes, Neighbours(indexes).nearest)
         self.command = shells.program(project.home.command)
         self.unconsidered = {"global": 0, "workspace": 0}
         self.tasks: list[Fact] = []
@@ -169,39 +165,6 @@ class Material:
         certain = set(relevant) or self.newest
         pack.fill(limit, lambda fact: fact in certain or (_is_kept(fact) and not relevant), self.command)
         return pack
-
-
-class Neighbours:
-    """Look-alikes for all the facts of a pack. Unless a store is huge, this is quicker than a search for each."""
-
-    def __init__(self, indexes: list[FactIndex]) -> None:
-        self.names: list[tuple[FactIndex, str]] = []
-        self.sizes: list[int] = []
-        self.holding: dict[str, list[int]] = defaultdict(list)
-        for index in indexes:
-            for number, (fact_id, held) in enumerate(index.terms_by_id().items(), len(self.names)):
-                distinct = set(held.split())
-                self.names.append((index, fact_id))
-                self.sizes.append(len(distinct))
-                for term in distinct:
-                    self.holding[term].append(number)
-
-    def nearest(self, text: str) -> list[tuple[Fact, float]]:
-        """As `likeness.nearest`, but only those that are alike, and of them the ones stored last."""
-        wanted = set(terms.of(text))
-        sharing = Counter(chain.from_iterable(self.holding[term] for term in wanted))
-        fewest = likeness.ALIKE**2 * len(wanted)
-        found: list[tuple[Fact, float]] = []
-        for number in sorted((number for number, shared in sharing.items() if shared >= fewest), reverse=True):
-            share = sharing[number] / (len(wanted) * self.sizes[number]) ** 0.5
-            if share < likeness.ALIKE:
-                continue
-            index, fact_id = self.names[number]
-            if (fact := index.get(fact_id)) and fact.status == "active":
-                found.append((fact, share))
-            if len(found) == MOST_NEIGHBOURS:
-                break
-        return found
 
 
 def _is_kept(fact: Fact) -> bool:

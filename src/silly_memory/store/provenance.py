@@ -9,8 +9,6 @@ from silly_memory.store.home import Home
 from silly_memory.store.index.turn_index import Turn, TurnIndex
 from silly_memory.store.types import LedgerRecord
 
-MOST_REPLIES = 50  # between a prompt and the reply that holds a note
-
 
 class SourceFinder:
     """Opens each project's history once, however many facts are asked about."""
@@ -26,7 +24,8 @@ class SourceFinder:
         if not turn or not history:
             return None, None
         if turn.speaker == "assistant":
-            return _prompt_before(turn, history), turn.text
+            prompt = history.prompt_before(turn)
+            return prompt.text if prompt else None, turn.text
         return turn.text, None
 
     def evidence(self, fact: Fact) -> list[Turn]:
@@ -42,16 +41,6 @@ class SourceFinder:
                 if turn := self._histories[store.id].get(turn_id):
                     return turn, self._histories[store.id]
         return None, None
-
-
-def _prompt_before(reply: Turn, history: TurnIndex) -> str | None:
-    prompt = None
-    for turn in history.around(reply, MOST_REPLIES):
-        if turn.id == reply.id:
-            break
-        if turn.speaker == "user":
-            prompt = turn.text
-    return prompt
 
 
 def last_rewording(records: Iterable[LedgerRecord]) -> LedgerRecord | None:

@@ -2,48 +2,31 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-
 from silly_memory.store.home import Store
-from silly_memory.store.log import requests, sessions, skim
+from silly_memory.store.index.prompts import Prompts
+from silly_memory.store.index.turn_index import TurnIndex
+from silly_memory.store.log import events, requests, sessions
 from silly_memory.system.jsonl import Record
 
 MOST_REQUESTS = 30  # of a session, for the search
 LONGEST_REQUEST = 160
 
 
-class SessionTally:
-    def __init__(self) -> None:
-        self.times: list[float] = []
-        self.kinds: list[str] = []
-        self.prompts: list[skim.Head] = []
-
-
 def newest_first(store: Store, most: int) -> tuple[list[Record], int]:
     """The latest `most`, and how many more there are."""
-    tallies: dict[tuple[str, str], SessionTally] = defaultdict(SessionTally)
-    for head in skim.heads(store, ("reply", *sessions.COUNTED)):
-        if head.session:
-            tally = tallies[head.tool, head.session]
-            tally.times.append(head.at)
-            tally.kinds.append(head.kind)
-            if head.kind == "prompt" and len(tally.prompts) < MOST_REQUESTS:
-                tally.prompts.append(head)
-    entries = {name: _counted(*name, tally) for name, tally in tallies.items()}
-    for summary in map(_summarised, sessions.read(store)):
-        entry = entries.setdefault((summary["tool"], summary["id"]), summary)
-        if summary["started"] < entry["started"] and summary["ended"] >= entry["ended"]:
-            entry.update(summary)  # its start has expired from history
-    latest = sorted(entries, key=lambda name: entries[name]["started"], reverse=True)[:most]
-    for name in latest:
-        _add_requests(entries[name], tallies[name].prompts)
-    return [entries[name] for name in latest], len(entries) - len(latest)
-
-
-def _counted(tool: str, session: str, tally: SessionTally) -> Record:
-    kinds = Counter(tally.kinds)
-    counts = {name: kinds[kind] for kind, name in sessions.COUNTED.items()}
-    return {"id": session, "tool": tool, "started": min(tally.times), "ended": max(tally.times), **counts}
+    prompts = Prompts(TurnIndex(store).read())
+    entries = {entry["id"]: entry for entry in prompts.sessions()}
+    waiting = [event for part in events.unlearned(store) for event in events.read(part)]
+    for summary in map(_summarised, sessions.with_events(store, waiting)):
+        entry = entries.setdefault(summary["id"], summary)
+        if summary["started"] <= entry["started"] and summary["ended"] >= entry["ended"]:
+            entry.update(summary)  # history has lost its start, or does not yet have its end
+    latest = sorted(entries.values(), key=lambda entry: entry["started"], reverse=True)[:most]
+    for entry in latest:
+        asked = prompts.opening(entry["id"], MOST_REQUESTS)
+        entry["requests"] = [requests.readable(text)[:LONGEST_REQUEST] for text in asked]
+        entry["title"] = entry.get("title") or next(filter(requests.is_real, entry["requests"]), None)
+    return latest, len(entries) - len(latest)
 
 
 def _summarised(summary: Record) -> Record:
@@ -56,9 +39,3 @@ def _summarised(summary: Record) -> Record:
         "ended": ended,
         **{name: summary.get(name, 0) for name in sessions.COUNTED.values()},
     }
-
-
-def _add_requests(entry: Record, prompts: list[skim.Head]) -> None:
-    entry["requests"] = [requests.readable(head.text())[:LONGEST_REQUEST] for head in prompts]
-    if not entry.get("title"):
-        entry["title"] = next(filter(requests.is_real, entry["requests"]), None)

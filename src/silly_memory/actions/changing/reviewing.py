@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from silly_memory.actions.changing import changes
 from silly_memory.actions.listing import listed
 from silly_memory.learn import manage
+from silly_memory.recall.neighbours import Neighbours
 from silly_memory.store import likeness, lookup
 from silly_memory.store.fact import NOTE, TASK, Fact
 from silly_memory.store.project import Project
@@ -42,12 +43,13 @@ def conflicts(project: Project) -> list[tuple[Record, Record]]:
 def look_alikes(project: Project) -> list[tuple[Record, Record]]:
     """Of the newest facts, with an older one that is much like them. A pair that was kept is not shown again."""
     indexes = lookup.indexes(project)
+    neighbours = Neighbours(indexes)
     pairs = []
     for index in indexes:
         for fact in index.latest(NEWEST_COMPARED):
             if fact.status != "active" or fact.kind in (NOTE, TASK) or fact.conflict:
                 continue
-            for other, share in likeness.nearest(indexes, fact.text)[: likeness.MOST_SHOWN]:
+            for other, share in neighbours.nearest(fact.text)[: likeness.MOST_SHOWN]:
                 is_settled = min(fact.checked, other.checked) > fact.created or other.conflict == fact.id
                 is_older = other.created < fact.created and other.folder == fact.folder
                 if share >= likeness.ALIKE and is_older and not is_settled:

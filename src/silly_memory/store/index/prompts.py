@@ -8,10 +8,12 @@ from typing import NamedTuple
 from silly_memory.store.home import Store
 from silly_memory.store.index.turn_index import TurnIndex
 from silly_memory.store.types import Event
+from silly_memory.system.jsonl import Record
 
 COLUMNS = "id, at, text, tool, session, terms"
 TYPED = "speaker = 'user' AND NOT unattended"
 SPOKEN = "+speaker IN ('user', 'assistant')"
+ASKED = "+speaker NOT IN ('assistant', 'commit')"  # by anyone, as in a chat that a teammate committed
 MOST_OF_A_SESSION = 300
 SHORT_ID = 7  # characters that a model is shown
 
@@ -43,6 +45,20 @@ class Prompts:
     def typed(self, limit: int, since: float = 0.0) -> list[PastPrompt]:
         sql = f"SELECT {COLUMNS} FROM turns WHERE {TYPED} AND at > ? ORDER BY at DESC LIMIT ?"
         return [PastPrompt(*row) for row in self.rows(sql, [since, limit])]
+
+    def sessions(self) -> list[Record]:
+        """Each one's first and last time, and how many prompts, edits and commands history holds of it."""
+        commands = dict(self.rows("SELECT session, count(*) FROM commands GROUP BY session"))
+        edits = dict(self.rows("SELECT session, sum(edits) FROM files GROUP BY session"))
+        sql = f"""SELECT session, tool, min(at), max(at), sum({ASKED}) FROM turns
+            WHERE session != '' AND +speaker != 'commit' GROUP BY session"""
+        found = [dict(zip(("id", "tool", "started", "ended", "prompts"), row)) for row in self.rows(sql)]
+        return [{**one, "edits": edits.get(one["id"], 0), "commands": commands.get(one["id"], 0)} for one in found]
+
+    def opening(self, session: str, limit: int) -> list[str]:
+        """The texts of a session's first prompts."""
+        sql = f"SELECT text FROM turns WHERE session = ? AND {ASKED} ORDER BY at, n LIMIT ?"
+        return [text for (text,) in self.rows(sql, [session, limit])]
 
     def find(self, name: str) -> PastPrompt | None:
         """A typed prompt by its id, by a start of its id that no other has, or by its `ref`."""

@@ -291,6 +291,10 @@ class TurnIndex:
         after = self._select("WHERE session = ? AND (at, n) > (?, ?) ORDER BY at, n LIMIT ?", values)
         return [*reversed(before), turn, *after]
 
+    def prompt_before(self, turn: Turn) -> Turn | None:
+        rest = "WHERE session = ? AND (at, n) < (?, ?) AND +speaker = 'user' ORDER BY at DESC, n DESC LIMIT 1"
+        return next(iter(self._select(rest, [turn.session, turn.at, turn.n])), None)
+
     def of_session(self, session: str, only: Filter | None = None) -> list[Turn]:
         where, values = _where(only)
         return self._select(f"WHERE session = ? AND {where} ORDER BY at, n", [session, *values])
