@@ -50,6 +50,8 @@ def names_all_projects(text: str) -> bool:
 
 def to_remember(prompt: str) -> list[str]:
     """What the prompt asks to store, word for word."""
+    if "remember" not in prompt.lower():
+        return []
     may_be_cut = len(prompt) >= events.LONGEST["text"] - 1
     texts: list[str] = []
     for part in pastes.typed_parts(prompt):

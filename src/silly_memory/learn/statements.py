@@ -37,7 +37,7 @@ WORDINGS = (
 CLAUSE_START = r"(?:^|[,;:] | [-–—] | but )(?:(?:please|pls|plz|so|and|because|since) )?"
 CUE = _pattern(rf"{CLAUSE_START}(?P<cue>{'|'.join(WORDINGS)})")
 # Without one of these no wording can match, which spares most prompts from being read closely.
-ANY_CUE = _pattern(
+ANY_CUE = re.compile(
     r"always|ever\b|now on|here on|forward|future|next time|decided|agreed|settled|\bwe\b|longer|any ?more|without"
     r"|in this|rule|convention|policy|memory|note|todo|action item|remind me"
 )
@@ -78,7 +78,7 @@ NOT_ON_ITS_OWN = _pattern(
 
 def lasting(prompt: str) -> list[str]:
     """Each in the user's own words, without the request around it."""
-    if not ANY_CUE.search(prompt):
+    if not ANY_CUE.search(prompt.lower()):
         return []
     said = []
     for line in typed_lines.own_lines(prompt):

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 SHORTEST_STEMMED = 3
 VOWELS = "aeiouy"
+CONSONANTS = "bcdfghjklmnpqrstvwxzY"
 NEVER_END_SHORT = VOWELS + "wxY"
 DOUBLES = ("bb", "dd", "ff", "gg", "mm", "nn", "pp", "rr", "tt")
 WHOLE_PREFIXES = ("gener", "commun", "arsen")
@@ -33,6 +34,7 @@ DOUBLE_SUFFIXES = pairs(
 )
 ADJECTIVE_SUFFIXES = pairs("tional:tion ational:ate alize:al icate:ic iciti:ic ical:ic ful ness ative")
 LAST_SUFFIXES = pairs("al ance ence er ic able ible ant ement ment ent ism ate iti ous ive ize ion")
+ANY_SUFFIX = (*DOUBLE_SUFFIXES, *ADJECTIVE_SUFFIXES, *LAST_SUFFIXES)
 LONGEST_SUFFIX = 7
 ONLY_AFTER = {"ogi": "l", "li": "cdeghkmnrt", "ion": "st"}  # a suffix, and the letters that may stand before it
 
@@ -52,10 +54,11 @@ def stem(word: str) -> str:
     word = _without_tense(word, first_region)
     if word.endswith(("y", "Y")) and len(word) > 2 and word[-2] not in VOWELS:
         word = word[:-1] + "i"
-    word = _replace_suffix(word, DOUBLE_SUFFIXES, first_region)
-    adjective_region = second_region if word.endswith("ative") else first_region
-    word = _replace_suffix(word, ADJECTIVE_SUFFIXES, adjective_region)
-    word = _replace_suffix(word, LAST_SUFFIXES, second_region)
+    if word.endswith(ANY_SUFFIX):
+        word = _replace_suffix(word, DOUBLE_SUFFIXES, first_region)
+        adjective_region = second_region if word.endswith("ative") else first_region
+        word = _replace_suffix(word, ADJECTIVE_SUFFIXES, adjective_region)
+        word = _replace_suffix(word, LAST_SUFFIXES, second_region)
     word = _without_last_letter(word, first_region, second_region)
     return word.lower()
 
@@ -88,7 +91,7 @@ def _next_region(word: str, start: int) -> int:
 
 
 def _has_vowel(part: str) -> bool:
-    return any(letter in VOWELS for letter in part)
+    return bool(part.strip(CONSONANTS))
 
 
 def _ends_short(word: str) -> bool:

@@ -72,7 +72,8 @@ def folded(text: str) -> str:
 def _of_word(word: str) -> list[str]:
     found = []
     for compound in compounds(word):
-        found += _cached.get(compound) or _kept(compound, _of_compound(compound))
+        known = _cached.get(compound)
+        found += _kept(compound, _of_compound(compound)) if known is None else known
     return _kept(word, found)
 
 
@@ -85,18 +86,21 @@ def _kept(word: str, found: list[str]) -> list[str]:
 
 
 def _compounds_in(word: str) -> list[str]:
-    in_word = [*map(_is_in_words, word), False]
+    """Its shape has `w` for each character of a word, and `-` for one that may link two words."""
+    shape = word.translate(ASCII_SHAPES) if word.isascii() else "".join(map(_shape_of, word))
+    joined = shape.replace("w-w", "www").replace("w-w", "www")  # twice, since the matches may overlap
     found = []
-    start = 0
-    for place, char in enumerate(word + " "):
-        is_link = char in ".-/" and place > start and in_word[place + 1]
-        if in_word[place] or is_link:
-            continue
-        if place > start:
-            sign = "++" if word.startswith("++", place) else "#" if char == "#" and not in_word[place + 1] else ""
-            found.append(word[start:place] + sign)
-        start = place + 1
+    end = 0
+    for run in joined.replace("-", " ").split():
+        start = joined.index(run, end)
+        end = start + len(run)
+        is_sharp = word.startswith("#", end) and not shape.startswith("w", end + 1)
+        found.append(word[start:end] + ("++" if word.startswith("++", end) else "#" if is_sharp else ""))
     return found
+
+
+def _shape_of(char: str) -> str:
+    return "w" if _is_in_words(char) else "-" if char in ".-/" else " "
 
 
 def _is_in_words(char: str) -> bool:
@@ -108,30 +112,37 @@ def _is_in_words(char: str) -> bool:
     return char < SYMBOLS and unicodedata.category(char).startswith("M")
 
 
+ASCII_SHAPES = "".join(_shape_of(chr(code)) for code in range(128))
+
+
 def _of_compound(compound: str) -> list[str]:
     """An identifier counts whole as well as by its parts, so that `minSdk`, `min_sdk` and `minsdk` meet."""
     parts = _parts(compound)
-    words = []
+    found = []
     if len(parts) > 1 and compound.isascii():
-        words.append("".join(JOINER + part if part.isdigit() else part for part in parts))
+        found.append(_stem("".join([JOINER + part if part.isdigit() else part for part in parts])))
     for part in parts:
-        words += [word for word in _words_in(part) if word not in STOP_WORDS]
-    return [_stem(word[:LONGEST_TERM]) for word in words]
+        for word in _words_in(part):
+            if word not in STOP_WORDS:
+                found.append(_stems.get(word) or _stem(word))
+    return found
 
 
 def _stem(word: str) -> str:
     """Stems are kept apart from whole words, which paths and punctuation soon crowd out."""
     if len(_stems) > MOST_CACHED:
         _stems.clear()
+    word = word[:LONGEST_TERM]
     found = _stems[word] = _stems.get(word) or stem(BASE_FORMS.get(word, word))
     return found
 
 
 def _parts(compound: str) -> list[str]:
-    if compound.isascii() and compound.isalpha() and compound[1:].islower():
-        return [compound.lower()]
     parts = []
     for piece in compound.translate(LINKS).split():
+        if piece.isascii() and (piece.isdigit() or (piece.isalpha() and piece[1:].islower())):
+            parts.append(piece.lower())
+            continue
         starts = [place for place in range(1, len(piece)) if _starts_a_part(piece, place)]
         parts += [piece[start:end].casefold() for start, end in zip([0, *starts], [*starts, None])]
     if parts and compound.endswith("++"):
@@ -162,6 +173,6 @@ def is_unspaced(word: str) -> bool:
 
 def _words_in(part: str) -> list[str]:
     """In a script that has no spaces, every pair of neighbouring characters counts as a word."""
-    if len(part) == 1 or not is_unspaced(part):
+    if part.isascii() or len(part) == 1 or not is_unspaced(part):
         return [part]
     return [part[start : start + 2] for start in range(len(part) - 1)]
