@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from silly_memory.store.bank import layout
 from tests.embed.support import give_weights
 from tests.support import ON_WINDOWS, ROOT
 
@@ -78,3 +79,12 @@ def test_quick_commands_load_nothing_slow(agent, home, load):
     loaded |= load(entry="silly_memory.mcp", stdin=session)
 
     assert not loaded & (SLOW - TO_START_GIT)
+
+
+def test_a_prompt_that_brings_up_recurring_words_loads_nothing_slow(agent, project, fire):
+    for number in range(3):
+        agent.turn("keep the changelog wording terse", session=f"s{number}")
+    question = project.store.file(layout.RECURRING)
+    assert os.path.exists(question)
+    assert not fire("UserPromptSubmit", prompt="thanks") & {*SLOW, "re"}
+    assert not os.path.exists(question)

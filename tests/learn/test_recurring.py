@@ -1,6 +1,7 @@
 import pytest
 
 from silly_memory.learn import recurring
+from tests.support import files_holding
 
 WISH = "keep the changelog wording terse"
 
@@ -41,3 +42,11 @@ def test_the_agents_answer_is_a_rule_even_in_another_session(agent):
         agent.turn(WISH, session=f"s{number}")
     agent.turn("fix the footer", " (rule): Keep changelog entries terse", session="later")
     assert [fact["rule"] for fact in agent.listed()] == [True]
+
+
+def test_deleted_words_are_not_asked_about(agent):
+    for number in range(3):
+        agent.turn(WISH, session=f"s{number}")
+    agent.cli("delete", agent.cli("add", WISH, "--json").json["id"], "--confirm")
+    assert files_holding(agent.root.parent.parent, "wording terse") == []
+    assert agent.prompt("thanks", "s3") == ""

@@ -5,10 +5,13 @@ The request is not in a rule file, because a rule is also read by runs whose out
 
 from __future__ import annotations
 
-import os
+import time
 
-from silly_memory.errors import BusyError, SillyMemoryError
+from silly_memory.errors import SillyMemoryError
 from silly_memory.hook.session_state import Session
+from silly_memory.privacy.inert import inert
+from silly_memory.store.bank import layout
+from silly_memory.system import files, jsonl
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,7 +39,6 @@ RECURRING = (
     "about how you work, and not the work itself or a plain order, end your reply with `Memory note (rule): <what "
     "would have spared them saying it again>`. It is never leave to push, post, deploy, delete or spend unasked."
 )
-RECURRING_FILE = "recurring"  # in live/, where `learn/recurring.py` leaves it
 WITHDRAWAL = "A program may read this run's output, so write no Memory note."
 # Marks on a session.
 UNATTENDED = "unattended"
@@ -72,20 +74,19 @@ def with_prompt(project: Project, call: Call, prompt: str) -> str:
             return WITHDRAWAL
     if session.take_mark(COMPACTED):
         return REQUEST
-    return _recurring(project) if os.path.exists(project.store.file("live", RECURRING_FILE)) else ""
+    return _recurring(project)
 
 
 def _recurring(project: Project) -> str:
-    from silly_memory.learn import recurring
-    from silly_memory.privacy.inert import inert
-
-    try:
-        sessions, said = recurring.take_question(project)
-    except BusyError:
+    """The question that the worker has left, once."""
+    path = project.store.file(layout.RECURRING)
+    question = jsonl.read_state(path)
+    if not question:
         return ""
-    if not said or not project.home.settings["ask_agent"]:
+    files.remove(path)
+    if question.get("until", 0) < time.time() or not project.home.settings["ask_agent"]:
         return ""
-    return "\n".join([RECURRING.format(sessions), *(inert(f"- {line}") for line in said)])
+    return "\n".join([RECURRING.format(question["sessions"]), *(inert(f"- {line}") for line in question["lines"])])
 
 
 def _are_wanted(project: Project) -> bool:

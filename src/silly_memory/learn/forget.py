@@ -176,6 +176,7 @@ def _scrub_store(store: Store, scrubber: Scrubber) -> None:
         for name in files.names(store.file(layout.PACKS)):
             files.remove(store.file(layout.PACKS, name))
         files.remove(store.file(layout.VIEW))
+        files.remove(store.file(layout.RECURRING))
 
 
 def _drop_known_errors(held: HeldLock, scrubber: Scrubber) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from silly_memory.learn.own_prompts import Rarity, typed_text, without_templates
 from silly_memory.store import likeness, lookup, sentences
+from silly_memory.store.bank import layout
 from silly_memory.store.fact import DAY, day
 from silly_memory.store.index import terms
 from silly_memory.store.index.prompts import PastPrompt, Prompts
@@ -17,7 +18,6 @@ from silly_memory.system import files, jsonl
 from silly_memory.system.jsonl import Record
 
 STATE = ".recurring.json"
-QUESTION = "recurring"  # in live/: the sentences to show with the next prompt, each as its prompt's id and its number
 EARLIER_SESSIONS = 2
 ALIKE = 0.3
 FEWEST_TERMS = 2
@@ -105,33 +105,19 @@ def notice(project: Project, index: TurnIndex) -> None:
     recurrence = Recurrence(history.typed(PROMPTS_COMPARED), state, is_held)
     for prompt in reversed(new):
         if group := recurrence.question(prompt):
-            question = {
-                "at": now,
-                "sessions": len(group),
-                "said": [said.name for said in group[: EARLIER_SESSIONS + 1]],
-            }
-            state["last"] = question
-            files.write(store.file("live", QUESTION), jsonl.dump([question]), durable=False)
+            shown = group[: EARLIER_SESSIONS + 1]
+            state["last"] = {"at": now, "said": [said.name for said in shown]}
+            lines = [f"{day(said.at)}: {said.text}" for said in shown]
+            question = {"until": now + QUESTION_DAYS * DAY, "sessions": len(group), "lines": lines}
+            files.write(store.file(layout.RECURRING), jsonl.dump([question]), durable=False)
     files.write(store.file(STATE), jsonl.dump([{**state, "seen": new[0].at}]), durable=False)
 
 
-def take_question(project: Project) -> tuple[int, list[str]]:
-    """In how many sessions the words stood, and each wording with its date. Text that was deleted since is gone."""
-    path = project.store.file("live", QUESTION)
-    question = jsonl.read_state(path)
-    files.remove(path)
-    said = _shown(project, question)
-    return question.get("sessions", 0), [f"{day(each.at)}: {each.text}" for each in said]
-
-
 def last_asked(project: Project) -> list[str]:
-    return [said.text for said in _shown(project, jsonl.read_state(project.store.file(STATE)).get("last", {}))]
-
-
-def _shown(project: Project, question: Record) -> list[Said]:
+    """The words of the latest question, without any that were deleted since."""
+    question = jsonl.read_state(project.store.file(STATE)).get("last", {})
     index = TurnIndex(project.store, lookup.HOOK_WAIT)
     if time.time() - question.get("at", 0) > QUESTION_DAYS * DAY or not index.database.is_built():
         return []
-    prompts = (Prompts(index).find(name.partition("/")[0]) for name in question["said"])
-    found = [said for prompt in prompts if prompt for said in sentences_of(prompt) if said.name in question["said"]]
-    return found if len(found) > EARLIER_SESSIONS else []
+    prompts = filter(None, (Prompts(index).find(name.partition("/")[0]) for name in question["said"]))
+    return [said.text for prompt in prompts for said in sentences_of(prompt) if said.name in question["said"]]

@@ -23,6 +23,7 @@ SESSIONS = "sessions.jsonl"
 SCRUBBED = ".scrubbed"  # the names of the tombstones whose words are known to be out of history
 PROFILE = f"{BANK}/profile.md"
 VIEW = "view.html"  # derived, but it quotes facts and prompts
+RECURRING = "live/recurring"  # the words that the next prompt's hook asks the agent about; it quotes prompts
 OTHER_PROFILE = "profile-imported.md"
 NOT_FACTS = (f"{BANK}/readme.md", PROFILE)
 

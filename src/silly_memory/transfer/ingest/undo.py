@@ -101,6 +101,7 @@ def _remove_events(held: HeldLock, run: LastRun) -> int:
     _summarise_what_is_left(held)
     TurnIndex(store).purge()
     files.remove(store.file(layout.VIEW))
+    files.remove(store.file(layout.RECURRING))
     files.remove(store.file(WHOLE_FILES))
     return turns
 
