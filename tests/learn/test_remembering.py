@@ -21,6 +21,7 @@ from silly_memory.learn.phrases import to_remember as requested
         ("remember that time we broke prod", []),
         ("remember that one time it worked", []),
         ("remember that bug we fixed?", []),
+        ("remember that bug in the parser? It is back.", []),
         ("remember that's not how it works", []),
         ("do you remember that we use pnpm", []),
         ("remember to close the file", []),
