@@ -65,3 +65,23 @@ def test_a_value_under_a_secrets_name_goes_and_the_rest_stays(table, line_end):
 @pytest.mark.parametrize("table", HARMLESS_TABLES)
 def test_a_table_that_only_speaks_of_secrets_stays(table):
     assert redact(table) == table
+
+
+SEED = "apple river stone cloud tiger lemon piano window garden rocket silver honey"
+NUMBERED_SEED = "\r\n".join(f"{number}. {word}" for number, word in enumerate(SEED.split(), 1))
+
+
+@pytest.mark.parametrize(
+    ("before", "secret", "after"),
+    [
+        ("HOST=db\r\nDB_PASSWORD=", "purple otter dances home", "\r\nPORT=5432"),
+        ("DB_PASSWORD=", "swordfish", " npm run db:migrate"),
+        ("PGPASSWORD=", "swordfish", " psql shop"),
+        ('nmcli dev wifi connect Home password "', "purple otter dances", '"'),
+        ("recovery words: ", SEED, ". Restore it"),
+        ("my wallet's seed is\n", NUMBERED_SEED, "\r\n\r\nIs that safe?"),
+        ("Backup codes for GitHub:\n- ", "a1b2c-3d4e5\n- 9f8e7-6d5c4", "\n\nStore them"),
+    ],
+)
+def test_a_secret_of_several_words_goes_whole(before, secret, after):
+    assert redact(before + secret + after) == f"{before}[REDACTED]{after}"

@@ -180,7 +180,8 @@ class Counted(str):
     ["a", "sk-", "eyJ", "token", "token=", 'token="', "token=$", "key:", "key='", "://", "://a:", "bearer ", "\\",
      "password is ", "password is “", "Cookie:a", "mysql -p", "curl -u'", "-----BEGIN ", "1:AA", "<key>", "?key=",
      "a as the password,", "password:\n", 'KEY","', "key value=", "://a:b", "token%3D", "token's ",
-     "login a", "changed password to ", "密码", "a:b@", "curl -b a", "passphrase is a "],
+     "login a", "changed password to ", "密码", "a:b@", "curl -b a", "passphrase is a ", "seed: abc ",
+     "backup codes: 1234 ", "password=abc "],
 )  # fmt: skip
 def test_work_grows_in_step_with_the_input(unit):
     def work(repeats):

@@ -130,6 +130,8 @@ def _after_name(text: str, lower: str, name: SecretName) -> Span | None:
         mark += 1  # in a Makefile
     if name.kind == PASSWORD and (span := _phrase(text, lower, name, mark)):
         return span
+    if name.kind == PASSWORD and (span := _rest_of_setting(text, name)):
+        return span
     if text.startswith(("=", ":"), mark):
         return _assigned(text, lower, name, mark)
     if name.character_before == "<" and text.startswith(">", name.end):
@@ -310,6 +312,8 @@ def _in_prose(text: str, lower: str, name: SecretName, at: int) -> Span | None:
     if name.kind == PASSWORD and value.is_quoted and (link or not name.text.islower() or name.text == "passphrase"):
         is_code_span = text[value.start - 1] == "`"
         return _judged(text, value, name.kind, sure=bool(link) or not is_code_span)  # WITH PASSWORD 'x'
+    if name.kind == PASSWORD and value.is_quoted and values.is_passphrase(value.text.split()):
+        return value.span
     if link or value.is_quoted:
         return _judged(text, value, name.kind, sure=_is_stated(text, name, link, value))
     if name.kind == PASSWORD:
@@ -377,6 +381,16 @@ def _phrase(text: str, lower: str, name: SecretName, mark: int) -> Span | None:
     if is_phrase and link and is_things and "".join(words).isalnum():
         return start, start + len(before_purpose)
     return None
+
+
+def _rest_of_setting(text: str, name: SecretName) -> Span | None:
+    """A `.env` file needs no quotes around several words. A command after the variable has shorter or odder ones."""
+    line, _, _ = text[name.end : name.end + LONGEST_PHRASE].partition("\n")
+    words = line.removeprefix("=").split()
+    are_words = len(words) > values.FEWEST_PHRASE_WORDS and all(len(word) > 2 and word.isalpha() for word in words)
+    if not line.startswith("=") or not are_words or values.is_grammar(words[0]) or not values.is_passphrase(words):
+        return None
+    return name.end + len("="), name.end + len(line.rstrip())
 
 
 def _judged(text: str, value: WrittenValue, kind: str, *, sure: bool) -> Span:

@@ -20,6 +20,8 @@ VALUE = r"""(?P<secret>"[^"\n]{1,200}"|'[^'\n]{1,200}'|[^\s"'`;|<>-][^\s"'`;|]{2
 WORD = r"[^\s;|&]{1,100}"
 OPTIONS = r"[^\n;|&]{0,200}?"  # within one command
 FIRST_ARGUMENT = r"""\(\s{0,9}(?:"[^"\n]{0,99}"|'[^'\n]{0,99}'|[\w.]{1,40}|\{[^{}\n]{0,99}\})\s{0,9},\s{0,9}"""
+SEED_WORD = r"(?:\d\d?[.):]? )?(?!(?:the|and|for|with|not|are|was|from)\b)[a-z]{3,8}\b"  # perhaps numbered
+BACKUP_CODE = r"(?=[A-Za-z -]{0,9}\d)[A-Za-z\d]{4,12}(?:-[A-Za-z\d]{4,8}){0,3}\b"
 
 # clues, in lower case: the patterns to try where one of them occurs
 PLACES = {
@@ -59,6 +61,13 @@ PLACES = {
     ("password-stdin", "sudo -s", "chpasswd", "--with-token", "passphrase-fd", "passwd --stdin", "secret create"): [
         rf"\b(?:echo|printf)(?: -\w| ['\"]?%s['\"]?)? {VALUE} ?\| ?[^\n|]{{0,200}}?"
         r"(?:password-stdin|sudo -S|chpasswd|--with-token|passphrase-fd|passwd --stdin|secret create)"
+    ],
+    # Lists: a wallet's words, and an account's spare codes.
+    ("seed", "mnemonic", "wallet", "recovery", "backup code"): [
+        r"(?i:seed|mnemonic|wallet|recovery)[^\n.]{0,40}?(?:[:=]| is| are)[\s\"'`]{1,9}"
+        rf"(?P<secret>(?:{SEED_WORD}[,\s]{{1,9}}){{11,23}}{SEED_WORD})",
+        r"(?i:(?:recovery|backup) codes)[^\n.]{0,40}?(?::| are)[\s*-]{1,9}"
+        rf"(?P<secret>(?:{BACKUP_CODE}[,\s*-]{{1,9}}){{1,40}}{BACKUP_CODE})",
     ],
     # Cookies.
     ("sessid", "sessionid", "connect.sid", "_session="): [
