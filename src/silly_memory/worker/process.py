@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from silly_memory.learn import branches, exchanges, forget, recurring, upkeep
+from silly_memory.learn import branches, exchanges, forget, recurring, teammates, upkeep
 from silly_memory.learn.errors import keeping
 from silly_memory.learn.learner import Learner
 from silly_memory.pack import publish
@@ -28,7 +28,6 @@ CATCH_UP_PART_BYTES = 500_000
 
 def process(project: Project, wait: float = LOCK_SECONDS) -> int:
     """Returns how many events were learned from."""
-
     worktrees.gather_for(project)
     if not project.store.exists():
         return 0
@@ -40,6 +39,7 @@ def process(project: Project, wait: float = LOCK_SECONDS) -> int:
         Bank(project.store, wait).change(lambda edit: branches.confirm_merged(edit, project.root))
         tidying.follow_instructions(project, wait)
         team_edit.keep_current(project)
+        teammates.propose_corrections(project, wait)
         publish.publish(project, wait=wait)
         with project.store.lock(wait) as held:
             upkeep.expire(project.home, held)
@@ -137,7 +137,6 @@ def _learn_ways_round(learner: Learner, happened: list[Event]) -> None:
 
 
 def _note_use(learner: Learner, used: list[Event]) -> None:
-
     project = learner.project
     Bank(project.store, learner.wait).change_under(learner.held, lambda edit: upkeep.note_use(edit, used))
     if project.home.global_store.exists():
