@@ -26,6 +26,10 @@ class Mention(TypedDict):
     text: str
 
 
+class Similar(Mention):
+    folder: str | None
+
+
 class Added(TypedDict):
     status: str  # "stored", "repeated" or "replaced"
     id: str
@@ -34,9 +38,12 @@ class Added(TypedDict):
     scope: str
     file: str
     workspace: str
+    rule: bool
+    before: str | None
     folder: str | None
+    until: str | None
     replaced: list[str]  # the ids that it retired
-    similar: list[Mention]  # stored facts that are much like it, which `replaces` can retire
+    similar: list[Similar]  # stored facts that are much like it, which `replaces` can retire
 
 
 class _HitBasics(TypedDict):

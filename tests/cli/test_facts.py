@@ -183,3 +183,11 @@ def test_a_mark_that_cannot_hold_is_refused(agent, cli, marks):
 def test_words_that_look_like_marks_stay_words(agent):
     agent.add("Run the check — before: git push")
     assert [(fact["text"], fact["before"]) for fact in agent.listed()] == [("Run the check - before: git push", None)]
+
+
+def test_the_receipt_gives_the_marks_and_the_folder_of_a_look_alike(agent):
+    agent.cli("add", "--in", "api", "The dev server listens on port 4000")
+    receipt = agent.cli("add", "--in", "web", "--rule", "--until", "2020-01-01", "Use port 4000 for the dev server").out
+    assert "(workspace, rule, in web, until 2020-01-01, " in receipt
+    assert "That day has passed" in receipt
+    assert "listens on port 4000 (in api)" in receipt

@@ -8,7 +8,7 @@ import os
 from silly_memory.actions.changing import adding, change_text, changes, editing
 from silly_memory.cli import shared
 from silly_memory.recall.hit_text import printable
-from silly_memory.records import FactRecord, Mention
+from silly_memory.records import FactRecord, Similar
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -48,8 +48,8 @@ def run_add(args: argparse.Namespace) -> None:
         shared.report(args, added, change_text.added(added))
 
 
-def _is_outdated(other: Mention) -> bool:
-    return shared.ask(printable(f"Does it replace [{other['id']}] {other['text']}? [y/N]")) in shared.YES
+def _is_outdated(other: Similar) -> bool:
+    return shared.ask(printable(f"Does it replace {change_text.similar(other)}? [y/N]")) in shared.YES
 
 
 def _changed(verb: str, fact: FactRecord) -> str:

@@ -28,6 +28,12 @@ BOLD = "\x1b[1m"
 NOT_BOLD = "\x1b[0m"
 
 
+def marks(fact: Mapping[str, Any]) -> list[str]:
+    """Such as `rule` and `in packages/api`."""
+    worded = [f"{word} {fact[name]}" for name, word in MARKS.items() if fact.get(name)]
+    return ["rule", *worded] if fact.get("rule") else worded
+
+
 def hit_line(hit: Mapping[str, Any]) -> str:
     return f"[{hit['id']}] {one_line(hit['text'])} ({_labels(hit)})"
 
@@ -163,9 +169,7 @@ def _labels(hit: Mapping[str, Any]) -> str:
         labels.append(hit["project"])
     elif hit.get("scope") in SCOPE_LABELS:
         labels.append(SCOPE_LABELS[hit["scope"]])
-    if hit.get("rule"):
-        labels.append("rule")
-    labels += [f"{word} {hit[name]}" for name, word in MARKS.items() if hit.get(name)]
+    labels += marks(hit)
     if hit.get("status") != "active":
         labels.append(hit.get("status"))
     if hit.get("stale"):

@@ -45,4 +45,4 @@ def nearest(
 
 def look_alikes(indexes: Iterable[FactIndex], text: str, limit: int = MOST_SHOWN) -> list[Fact]:
     """The active facts to show someone who stores or forgets `text`."""
-    return [fact for fact, share in nearest(indexes, text) if share >= WORTH_SHOWING][:limit]
+    return [fact for fact, share in nearest(indexes, text) if share >= WORTH_SHOWING and not fact.has_ended()][:limit]

@@ -144,7 +144,10 @@ def _added(project: Project, outcome: Outcome, similar: Sequence[Fact] = ()) -> 
         "scope": fact.scope,
         "file": os.path.basename(fact.file),
         "workspace": project.root,
+        "rule": fact.is_rule,
+        "before": fact.before or None,
         "folder": fact.folder or None,
+        "until": fact.until or None,
         "replaced": [old.id for old in outcome.retired],
-        "similar": [{"id": other.id, "text": other.text} for other in similar],
+        "similar": [{"id": other.id, "text": other.text, "folder": other.folder or None} for other in similar],
     }
