@@ -85,7 +85,7 @@ class Matches:
             return []
         best, *others = self.ranked
         if best.shares_a_name:
-            bar = min(bar, NEAR)
+            bar *= NEAR / PLAIN
         if self.sureness(best, _at(others, MOST_COMPANIONS)) < bar:
             return []
         runners_up = self.runners_up(own_session)
