@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from silly_memory.learn.echoes import Redactor, in_running_sessions
+from silly_memory.learn.echoes import Redactor, of_running_sessions
 from tests.support import files_holding
 
 
@@ -77,7 +77,7 @@ def test_a_secret_in_output_that_is_not_kept_is_not_repeated(agent, user_home, c
 
 def test_text_of_no_known_session_loses_what_running_ones_lost(agent, project):
     agent.prompt("the customer is <private>Zorkcorp</private>")
-    assert in_running_sessions(project.store, "Zorkcorp pays late") == "[private] pays late"
+    assert of_running_sessions(project.store)("Zorkcorp pays late") == "[private] pays late"
 
 
 @pytest.mark.parametrize("resumed_as", ["s1", "fork"])

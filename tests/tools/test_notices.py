@@ -7,7 +7,7 @@ import pytest
 
 from silly_memory.hook import capture
 from silly_memory.hook.capture import prompt_text
-from silly_memory.learn import pastes
+from silly_memory.store.log import pastes
 from silly_memory.tools.call import Call
 from silly_memory.tools.notices import own_words
 

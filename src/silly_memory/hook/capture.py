@@ -167,7 +167,7 @@ def prompt_text(text: str, redactor: Redactor | None = None) -> str:
 
 def _with_short_pastes(prompt: str, limit: int, redactor: Redactor) -> str:
     """So that the words after a long paste survive."""
-    from silly_memory.learn import pastes
+    from silly_memory.store.log import pastes
 
     parts = pastes.split(prompt)
     count = len(parts) // 2

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import zip_longest
 
-from silly_memory.learn import exchanges, pastes, reading, reconcile
+from silly_memory.learn import exchanges, reading, reconcile
 from silly_memory.learn.learner import Learner
 from silly_memory.learn.note_lines import LINE, MARKER, Note, notes_in
 from silly_memory.learn.reading import BadAnswerError, Batch, Bookmarks, Tally
@@ -14,6 +14,7 @@ from silly_memory.store import likeness, lookup
 from silly_memory.store.fact import Fact, day
 from silly_memory.store.index.prompts import Prompts
 from silly_memory.store.index.turn_index import TurnIndex
+from silly_memory.store.log import pastes
 from silly_memory.store.log.code_blocks import both_ends
 from silly_memory.store.project import Project
 from silly_memory.system.jsonl import Record

@@ -17,7 +17,7 @@ from silly_memory.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
     from silly_memory.privacy.characters import Span
     from silly_memory.store.home import Store
@@ -62,9 +62,7 @@ class Redactor:
         removed: list[tuple[str, str]] = []
         text = redact.redact(text, removed)
         self._remember(removed)
-        if self._masks:
-            text = self._without_echoes(text)
-        return text
+        return self.without_echoes(text)
 
     def without_private(self, text: str) -> str:
         """Quick enough for a text of any length, before that is cut."""
@@ -119,7 +117,9 @@ class Redactor:
                     self._load(line)
                     self._unsaved.append(line)
 
-    def _without_echoes(self, text: str) -> str:
+    def without_echoes(self, text: str) -> str:
+        if not self._masks:
+            return text
         unmasked = text.replace(MASK, " " * len(MASK)).replace(PRIVATE, " " * len(PRIVATE))
         words = _words(unmasked)
         echoes = list(self._echoes(words))
@@ -157,14 +157,18 @@ class Redactor:
         return None
 
 
-def in_running_sessions(store: Store, text: str) -> str:
-    """Redact a text that an agent may have written, but whose session is not known."""
-    text = Redactor().clean(text)
-    for name in files.names(store.file("live"), SUFFIX):
-        path = store.file("live", name)
-        if time.time() - os.path.getmtime(path) < RUNNING_SECONDS:
-            text = Redactor(path).clean(text)
-    return text
+def of_running_sessions(store: Store) -> Callable[[str], str]:
+    """What redacts a text that an agent may have written, but whose session is not known."""
+    paths = [store.file("live", name) for name in files.names(store.file("live"), SUFFIX)]
+    running = [Redactor(path) for path in paths if time.time() - os.path.getmtime(path) < RUNNING_SECONDS]
+
+    def clean(text: str) -> str:
+        text = Redactor().clean(text)
+        for redactor in running:
+            text = redactor.without_echoes(text)
+        return text
+
+    return clean
 
 
 def _words(text: str) -> list[str]:

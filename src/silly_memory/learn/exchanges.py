@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cached_property
 
-from silly_memory.learn import pastes
 from silly_memory.learn.note_lines import MARKER
 from silly_memory.store.home import Store
 from silly_memory.store.index import prompts
-from silly_memory.store.log import events
+from silly_memory.store.log import events, pastes
 from silly_memory.store.types import Event
 
 EVENTS_LOOKED_BACK = 3000

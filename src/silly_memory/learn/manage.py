@@ -13,6 +13,7 @@ from silly_memory.store.bank.edit import Edit
 from silly_memory.store.fact import DAY, IN_BANK, TASK, Fact, day, key
 from silly_memory.store.index.fact_index import FactIndex
 from silly_memory.store.types import FactFields, Origin
+from silly_memory.system.jsonl import Record
 
 FADED = 0.1
 # Tags of a candidate that would retire the facts in its `conflict`, whose ids are separated by spaces.
@@ -145,3 +146,12 @@ def reopen(edit: Edit, task: Fact) -> Fact:
 def _require_task(fact: Fact, status: str, called: str) -> None:
     if fact.kind != TASK or fact.status != status:
         raise SillyMemoryError(f"{fact.id} is not among the {called} tasks")
+
+
+def put_back(edit: Edit, fact: Fact, before: Record, after: Record) -> Record:
+    """Undo a run: restore each field that still has the value that the run gave it, and return those."""
+    names = [name for name in before if name != "version"]  # a line's version follows from the line
+    fields = {name: before[name] for name in names if before[name] != after[name] == getattr(fact, name)}
+    if fields:
+        edit.update(fact, "restore", **fields)
+    return fields

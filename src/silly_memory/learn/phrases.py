@@ -6,13 +6,13 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from silly_memory.learn import lists, pastes, typed_lines
+from silly_memory.learn import lists, typed_lines
 from silly_memory.store import likeness, sentences
 from silly_memory.store.bank.lines import BULLET
 from silly_memory.store.fact import ID_LENGTH, NOTE, Fact
 from silly_memory.store.index import terms
 from silly_memory.store.index.fact_index import FactIndex
-from silly_memory.store.log import events
+from silly_memory.store.log import events, pastes
 from silly_memory.store.log.code_blocks import fence_after
 
 COURTESY = r"(?:(?:ok|okay|oh|no|and|also|now|actually|btw|please)[, ]+){0,3}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from silly_memory.pack.pack_text import fact_line
-from silly_memory.store import likeness
+from silly_memory.store import likeness, lookup
 from silly_memory.store.bank import layout
 from silly_memory.store.fact import NOTE, TASK, identity
 from silly_memory.system import files, git, jsonl
@@ -98,12 +98,8 @@ class Present:
 
     def successor(self, fact_id: str) -> Fact | None:
         """The fact that now holds in its place."""
-        for _ in range(LONGEST_CHAIN):
-            named = self._named(fact_id)
-            if not named or _holds(named[0]):
-                return named[0] if named else None
-            fact_id = named[0].replaced_by
-        return None
+        fact = lookup.holding(self.indexes, fact_id)
+        return fact if fact and not fact.has_ended() else None
 
     def untrue(self, gone: Iterable[str]) -> list[str]:
         """What another branch replaced may well still hold on this one."""

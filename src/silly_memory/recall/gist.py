@@ -6,7 +6,7 @@ import math
 
 from silly_memory.recall.subject import PASTED, is_prose, rarity
 from silly_memory.store.index import terms
-from silly_memory.store.log import code_blocks, requests
+from silly_memory.store.log import code_blocks, pastes, requests
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -175,7 +175,7 @@ def paragraphs(text: str) -> list[str]:
     """Each on one line, without code blocks, pastes and notes. A long one is parted between sentences."""
     found = [""]
     fence = ""
-    for line in _typed(text).splitlines():
+    for line in "\n\n".join(pastes.split(text)[::2]).splitlines():
         was_fenced, fence = fence, code_blocks.fence_after(line, fence)
         is_prose = not was_fenced and not fence and not line.lstrip("-*> ").lower().startswith(NOTE)
         if is_prose and line.strip():
@@ -183,11 +183,6 @@ def paragraphs(text: str) -> list[str]:
         elif len(found[-1]) > SHORTEST_PARAGRAPH:
             found.append("")
     return [piece for paragraph in found for piece in _pieces(paragraph)]
-
-
-def _typed(text: str) -> str:
-    first, *others = text.split(requests.PASTE_OPENING)
-    return "\n\n".join([first, *(part.partition(requests.PASTE_CLOSING)[2].partition(">")[2] for part in others)])
 
 
 def _pieces(paragraph: str) -> list[str]:

@@ -6,6 +6,7 @@ import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Final
 
     from typing_extensions import Unpack
@@ -299,3 +300,11 @@ def line_version(fact: Fact) -> str:
     if tail.startswith(BEFORE_FIELDS) and not has_task_fields:
         text, tail = text + tail, ""
     return digest("\n".join((fact.date, text, fact.tags, tail, fact.detail)))
+
+
+def succession(fact_id: str, get: Callable[[str], Fact | None]) -> list[str]:
+    """The id, and those that have replaced it in turn. A merge of two ledgers can make a circle of them."""
+    ids = [fact_id]
+    while (fact := get(ids[-1])) and fact.status == "replaced" and fact.replaced_by not in ids:
+        ids.append(fact.replaced_by)
+    return ids

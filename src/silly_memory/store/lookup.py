@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from silly_memory.errors import NotFoundError, SillyMemoryError
 from silly_memory.store.bank.bank import Bank
+from silly_memory.store.fact import succession
 from silly_memory.store.index.database import IN_MEMORY
 from silly_memory.store.index.fact_index import FactIndex
 
@@ -58,6 +59,12 @@ def facts(project: Project, statuses: Sequence[str] = ("active",), only: Filter 
 
 def find(among: Sequence[FactIndex], fact_id: str) -> Fact | None:
     return next((found for index in among if (found := index.get(fact_id))), None)
+
+
+def holding(among: Sequence[FactIndex], fact_id: str) -> Fact | None:
+    """The fact, or what has replaced it in the end, if that is active."""
+    last = find(among, succession(fact_id, lambda name: find(among, name))[-1])
+    return last if last and last.status == "active" else None
 
 
 def fact(project: Project, name: str) -> Fact:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from silly_memory.learn import pastes
+from silly_memory.store.log import pastes
 from silly_memory.system import jsonl
 from silly_memory.tools.call import text
 from silly_memory.tools.notices import answer

@@ -17,6 +17,7 @@ from silly_memory.store import likeness
 from silly_memory.store.bank import pages
 from silly_memory.store.bank.lines import BULLET
 from silly_memory.store.fact import LONGEST_TEXT
+from silly_memory.store.log.code_blocks import fence_after
 
 INDEXES = ("memory.md", "memory_summary.md")
 USUAL_LENGTH = 400  # a memory takes in no further paragraph beyond this
@@ -25,7 +26,6 @@ HEADING = re.compile(r"(?P<level>#{1,6})\s+(?P<title>\S.*)")
 BOX = re.compile(r"\[(?P<mark>[ xX])\]\s+")
 BOLD = re.compile(r"(?<![\w/*])\*\*(?P<words>[\w`][^*]{0,200})\*\*")
 COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-FENCES = ("```", "~~~")
 # A line of an index, such as `[Title](file.md) — why`, and one of a template, such as `Owner: TBD`.
 POINTER = re.compile(r"(?:See:? )?(?:\[[^\]]*\]\([^():]+\.md\)|(?:`?[\w.-]+\.md`?|\[\[[^\]]+\]\])\s*(?:$|[—–-] ))")
 PLACEHOLDER = re.compile(r"\[[^\]]*\]|\{\{.*\}\}|TBD|TODO|N/A|None(?: yet)?|\.\.\.", re.IGNORECASE)
@@ -173,16 +173,16 @@ def _lines(body: str) -> Iterator[tuple[int, str]]:
     fence = ""
     for typed in COMMENT.sub("", body).expandtabs(4).splitlines():
         line = typed.strip()
-        if not fence and line.startswith(FENCES) and line.count(line[:3]) == 1:
-            fence = line[:3]
-            fence_indent = len(typed) - len(typed.lstrip())
-        elif fence and line.startswith(fence):
-            fence = ""
+        indent = len(typed) - len(typed.lstrip())
+        was_fenced, fence = fence, fence_after(line, fence)
+        if fence and not was_fenced:
+            fence_indent = indent
+        elif was_fenced and not fence:
             yield 0, ""
         elif fence and line:
             yield fence_indent, f"- `{line}`"
         else:
-            yield len(typed) - len(typed.lstrip()), line
+            yield indent, line
 
 
 def _plain(text: str) -> str:

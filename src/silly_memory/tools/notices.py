@@ -37,7 +37,7 @@ AFTER_PLAN = "\nUser feedback on this plan:"
 
 
 def own_words(prompt: str) -> str:
-    """What the user typed. What they pasted stays too, marked as `learn/pastes.py` describes."""
+    """What the user typed. What they pasted stays too, marked as `store/log/pastes.py` describes."""
     prompt = _after_preamble(before_attachments(_without_shell_escapes(prompt)))
     if "<" in prompt:
         from silly_memory.tools import host_blocks
@@ -96,7 +96,7 @@ def _after_preamble(prompt: str) -> str:
 
 
 def _with_plan_marked(prompt: str) -> str:
-    from silly_memory.learn import pastes
+    from silly_memory.store.log import pastes
 
     opening, _, rest = prompt.partition("\n")
     plan, _, feedback = rest.partition(AFTER_PLAN)

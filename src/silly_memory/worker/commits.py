@@ -109,6 +109,7 @@ def _events(project: Project, commits: list[Commit]) -> list[Event]:
         for path in named
         if not paths.denied(os.path.join(project.root, path), denylist, user_home())
     }
+    clean = echoes.of_running_sessions(project.store)
     return [
         {
             "id": commit.id,
@@ -117,7 +118,7 @@ def _events(project: Project, commits: list[Commit]) -> list[Event]:
             "tool": "git",
             "session": commit.hash,
             "ref": commit.hash,
-            "text": echoes.in_running_sessions(project.store, commit.message)[:LONGEST_MESSAGE],
+            "text": clean(commit.message)[:LONGEST_MESSAGE],
             "paths": [allowed[path] for path in changed.get(commit.hash, ()) if path in allowed],
         }
         for commit in commits

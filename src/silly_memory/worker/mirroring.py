@@ -75,7 +75,7 @@ def _is_as_before(file: MemoryFile, before: dict[str, Record]) -> bool:
 
 def _without_echoes(project: Project, draft: Fact) -> Fact:
     """The agent may have written down what was masked in its session."""
-    text, detail = (echoes.in_running_sessions(project.store, each) for each in (draft.text, draft.detail))
+    text, detail = map(echoes.of_running_sessions(project.store), (draft.text, draft.detail))
     return draft.copy_with(text=text, detail=detail)
 
 
@@ -116,7 +116,7 @@ def drafts_in(file: MemoryFile, text: str) -> list[Fact]:
     event["at"] = min(os.path.getmtime(file.path), time.time())
     found = []
     for memory in memory_files.memories(file.path, memory_places.about_checkout(file, text))[:MOST_MEMORIES]:
-        event["id"] = "in" + digest(memory.text + file.folder)[:14]
+        event["id"] = events.ingested_id(memory.text + file.folder)
         draft = drafts.noted(memory.text, event).copy_with(source=source_of(file.path), detail=memory.detail)
         if lines.normal(draft).tail:  # its last words would read as marks, and could make it a guard
             draft.text = draft.text.replace(BEFORE_FIELDS, " - ")

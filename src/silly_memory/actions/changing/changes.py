@@ -37,7 +37,7 @@ READ_ONLY = (errno.EROFS, errno.EACCES, errno.EPERM)
 
 def masked(project: Project, text: str) -> str:
     """An agent may repeat a secret that its session has had masked."""
-    return echoes.in_running_sessions(project.store, text)
+    return echoes.of_running_sessions(project.store)(text)
 
 
 def worded(text: str, names: Names) -> str:

@@ -11,6 +11,7 @@ from silly_memory.learn.spellings import Names
 from silly_memory.recall.reports import tasks
 from silly_memory.records import FactRecord, Task
 from silly_memory.store import lookup
+from silly_memory.store.fact import succession
 from silly_memory.store.project import Project
 
 
@@ -22,8 +23,9 @@ def reword(project: Project, name: str, text: str) -> FactRecord:
 
 
 def successor(project: Project, name: str) -> str:
-    """The id of the fact that replaced this one, if one did."""
-    return lookup.fact(project, name).replaced_by
+    """The id of the fact that has replaced this one in the end."""
+    index, fact = lookup.locate(project, name)
+    return succession(fact.id, index.get)[-1]
 
 
 def pin(project: Project, name: str, pinned: bool) -> FactRecord:

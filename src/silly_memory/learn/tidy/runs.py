@@ -96,11 +96,7 @@ def _undo(edit: Edit, changes: Record, is_automatic: bool) -> int:
         fact = edit.index.get(fact_id)
         before, after = change["before"], change["after"]
         if fact and before:
-            fields: Any = {
-                name: before[name] for name in RESTORED if before[name] != after[name] == getattr(fact, name)
-            }
-            if fields:
-                edit.update(fact, "restore", **fields)
+            manage.put_back(edit, fact, before, after)
         elif fact and all(getattr(fact, name) == after[name] for name in (*USERS, "status")):
             if is_automatic and fact.is_habit:
                 manage.archive(edit, fact)

@@ -80,16 +80,8 @@ class _TeamEdit:
         found = [*map(self._get, reversed(recorded)), team.outdated_copy(line, self.own)]
         return [fact for fact in found if fact]
 
-    def _holding(self, fact: Fact | None) -> Fact | None:
-        """The fact, or what has replaced it in the end, if that is active."""
-        passed = set()
-        while fact and fact.status == "replaced" and fact.id not in passed:
-            passed.add(fact.id)
-            fact = self._get(fact.replaced_by)
-        return fact if fact and fact.status == "active" else None
-
     def successor(self, line: Fact) -> Fact | None:
-        return next(filter(None, map(self._holding, self._copies(line))), None)
+        return next(filter(None, (lookup.holding(self.own, copy.id) for copy in self._copies(line))), None)
 
     def is_ours(self, line: Fact) -> bool:
         return "version" in self.shared.get(line.id, {})

@@ -30,6 +30,10 @@ TURNS = ("prompt", "reply")
 LONGEST = {"text": 8000, "command": 2000, "output": 1000, "path": 1000}
 NEW = "new"
 MODEL = "model"
+# The ids of ingested events start so. No hook's does: theirs are hexadecimal.
+INGESTED = "in"
+COPIED = "inx"
+INGESTED_DIGITS = 14
 APPEND_SECONDS = 0.02
 SEAL_SECONDS = 1.0
 PART_EVENTS = 500
@@ -39,6 +43,12 @@ BATCH_BYTES = 1 << 20
 def new(kind: EventKind, tool: str = "", session: str = "", **fields: Unpack[EventFields]) -> Event:
     at = round(time.time(), 6)
     return {"id": os.urandom(8).hex(), "at": at, "kind": kind, "tool": tool, "session": session, **fields}
+
+
+def ingested_id(identity: str, *, is_copy: bool = False) -> str:
+    from silly_memory.store.fact import digest
+
+    return (COPIED if is_copy else INGESTED) + digest(identity)[:INGESTED_DIGITS]
 
 
 def live(store: Store) -> str:

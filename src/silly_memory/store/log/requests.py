@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from silly_memory.store.log import pastes
+
 PUNCTUATION = ".,!?;:…\"'()-—。！？"
 # A prompt made of these alone says nothing about the work.
 SMALL_TALK = frozenset(
@@ -49,20 +51,12 @@ OPENING = 200  # characters of a prompt that are looked at
 BARE_WORDS = 8
 LONGEST_GOING_ON = 12  # characters, in another language
 BACKGROUND_TASK = '{"task_id":'  # a host's record, which history may hold as a prompt
-PASTE_OPENING = "<pasted_content"
-PASTE_CLOSING = "</pasted_content"
 
 
 def readable(prompt: str) -> str:
     """For quoting its start: what the user typed comes first, then what they pasted, without the tags."""
-    first, *others = prompt.split(PASTE_OPENING)
-    typed = [first]
-    pasted = []
-    for part in others:
-        paste, _, closing = part.partition(">")[2].partition(PASTE_CLOSING)
-        pasted.append(f"[pasted: {paste.strip()}]")
-        typed.append(closing.partition(">")[2])
-    return " ".join(part.strip() for part in (*typed, *pasted) if part.strip())
+    parts = [part.strip() for part in pastes.split(prompt)]
+    return " ".join([*filter(None, parts[::2]), *(f"[pasted: {paste}]" for paste in parts[1::2])])
 
 
 def _words(prompt: str) -> list[str]:

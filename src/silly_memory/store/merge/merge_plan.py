@@ -12,7 +12,7 @@ from silly_memory.store.bank import daily, ledger, lines, pages
 from silly_memory.store.bank.scan import Scan
 from silly_memory.store.bank.tombstones import Tombstone
 from silly_memory.store.bank.wrapped import redact_markdown
-from silly_memory.store.fact import IN_BANK, NOTE, Fact, derive_id, identity, key, line_version, wording
+from silly_memory.store.fact import IN_BANK, NOTE, Fact, derive_id, identity, key, line_version, succession, wording
 from silly_memory.store.log import texts
 from silly_memory.store.types import LedgerChange, LedgerRecord
 from silly_memory.system import files, jsonl
@@ -248,7 +248,7 @@ class MergePlan:
         """Of two facts that took the place of one, only the user knows which holds. They are asked once."""
         asked = {(record["id"], record["conflict"]) for record in self.records if record.get("conflict")}
         for one_id, other_id in sorted(self.rivals):
-            ones, others = self._succession(one_id), self._succession(other_id)
+            ones, others = succession(one_id, self.facts.get), succession(other_id, self.facts.get)
             if any((a, b) in asked or (b, a) in asked for a in ones for b in others):
                 continue
             one, other = self.facts.get(ones[-1]), self.facts.get(others[-1])
@@ -259,13 +259,6 @@ class MergePlan:
                 self._record(one.id, op="conflict", conflict=other.id)
             if one.conflict or not other.conflict:
                 self._record(other.id, op="conflict", conflict=one.id)
-
-    def _succession(self, fact_id: str) -> list[str]:
-        """The id, and those that have replaced it in turn."""
-        ids = [fact_id]
-        while (fact := self.facts.get(ids[-1])) and fact.status == "replaced" and fact.replaced_by not in ids:
-            ids.append(fact.replaced_by)
-        return ids
 
     def _record(self, fact_id: str, op: str, at: float | None = None, **fields: Unpack[LedgerChange]) -> None:
         state = self.states.setdefault(fact_id, {})

@@ -29,10 +29,6 @@ from silly_memory.transfer.ingest.sources import FoundTranscript
 WHOLE_FILES = ".ingested-files.json"  # by a digest of its path: a log's signature, its turns and the last one's id
 LONGEST_LABEL = 200
 TIME_DIGITS = 6  # after the point
-# The ids of ingested events start so. No hook's does: theirs are hexadecimal.
-ID_PREFIX = "in"
-COPY_PREFIX = "inx"
-ID_DIGITS = 14
 KINDS = (*events.TURNS, "command", "edit", "plan")
 COMPARED = 200  # characters of a turn; two records of it may differ in how they end
 OFFSETS = 2**48  # more than any file has bytes
@@ -173,7 +169,7 @@ class Intake:
 
 
 def _id(transcript: Transcript, identity: str) -> str:
-    return ingested_id(f"{transcript.tool}\n{identity}", is_copy=transcript.is_copy)
+    return events.ingested_id(f"{transcript.tool}\n{identity}", is_copy=transcript.is_copy)
 
 
 class _Secrets:
@@ -218,11 +214,6 @@ def _label(text: str) -> str:
     return capture.redacted(text, LONGEST_LABEL)
 
 
-def ingested_id(identity: str, *, is_copy: bool = False) -> str:
-    prefix = COPY_PREFIX if is_copy else ID_PREFIX
-    return prefix + digest(identity)[:ID_DIGITS]
-
-
 class Known:
     """What a store already has: from the hooks, from an earlier ingest, or from another record of the same session."""
 
@@ -239,11 +230,11 @@ class Known:
         self.stored = frozenset(self.ids)  # without those that this run adds
 
     def add(self, event: Event) -> None:
-        if not event["id"].startswith(ID_PREFIX):
+        if not event["id"].startswith(events.INGESTED):
             self._add_hooked(event)
             return
         self.ids.add(event["id"])
-        if event["id"].startswith(COPY_PREFIX):
+        if event["id"].startswith(events.COPIED):
             self.copied[wording(event)] += 1
         else:
             self.originals.add(_session(event))
@@ -271,7 +262,7 @@ class Known:
         """Whether another record of the session gave this turn. `repeats` counts this record's wordings so far."""
         if event["kind"] not in events.TURNS or "speaker" in event:
             return False
-        is_copy = event["id"].startswith(COPY_PREFIX)
+        is_copy = event["id"].startswith(events.COPIED)
         if is_copy and _session(event) in self.originals:
             return True
         if not is_copy and not self.copied:

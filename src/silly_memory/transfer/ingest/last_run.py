@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 from silly_memory.store.bank.bank import Bank
 from silly_memory.store.fact import LEDGER_FIELDS, NOTE, Fact
 from silly_memory.store.home import Store
+from silly_memory.store.log.events import INGESTED
 from silly_memory.store.project import Project
 from silly_memory.system import files, jsonl
 from silly_memory.system.jsonl import Record
-from silly_memory.transfer.ingest.intake import ID_PREFIX
 
 FILE = ".last-ingest.jsonl"
 WATCHED = [*LEDGER_FIELDS, "date"]
@@ -101,4 +101,4 @@ def _watched_fields(fact: Fact) -> Record:
 
 
 def _was_ingested(fields: Record) -> bool:
-    return bool(fields["is_page"] or fields["event"].startswith(ID_PREFIX))
+    return bool(fields["is_page"] or fields["event"].startswith(INGESTED))

@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from silly_memory.errors import SillyMemoryError
+from silly_memory.learn import manage
 from silly_memory.recall import vectors
 from silly_memory.store.bank import layout
 from silly_memory.store.bank.bank import Bank
@@ -153,8 +154,7 @@ def _take_back(edit: Edit, run: LastRun, counts: Counter[str]) -> list[Fact]:
         change = changes.get(fact.id)
         is_unrecorded = was_cut_short and fact.event in run.events
         if change and "before" in change:
-            restored_fields = _restore(edit, fact, change["before"], change["after"])
-            if "status" in restored_fields:
+            if "status" in manage.put_back(edit, fact, change["before"], change["after"]):
                 counts["restored"] += 1
         elif change and _is_now_the_users(fact, change["after"]):
             counts["kept"] += 1
@@ -189,17 +189,3 @@ def _is_now_the_users(fact: Fact, then: Record) -> bool:
     if fact.status not in ("active", "done"):
         return False
     return any(getattr(fact, name) != then[name] for name in USERS_FIELDS)
-
-
-def _restore(edit: Edit, fact: Fact, before: Record, after: Record) -> Record:
-    """Restores each field that still has the value that the run gave it, and returns those."""
-    fields = {}
-    for name, old_value in before.items():
-        if name == "version":  # a line's version follows from the line
-            continue
-        runs_value = after[name]
-        if old_value != runs_value and getattr(fact, name) == runs_value:
-            fields[name] = old_value
-    if fields:
-        edit.update(fact, "restore", **fields)
-    return fields

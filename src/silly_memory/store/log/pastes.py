@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import re
-
 TAG = "pasted_content"
-PASTE = re.compile(rf"<{TAG}\b[^<>]{{0,200}}>(.*?)(?:</{TAG}\b[^<>]{{0,200}}>|\Z)", re.DOTALL)
-BARE_REQUEST = re.compile(r"\s*(?:please[,\s]+)?remember(?: that| this)?[\s:,]*", re.IGNORECASE)
+LONGEST_ATTRIBUTES = 200
+BARE_REQUEST = r"(?i)\s*(?:please[,\s]+)?remember(?: that| this)?[\s:,]*"
 
 
 def marked(pasted: str) -> str:
@@ -17,13 +15,31 @@ def marked(pasted: str) -> str:
 
 def split(prompt: str) -> list[str]:
     """Typed text and pasted text by turns. The first and the last are typed."""
-    return PASTE.split(prompt)
+    parts = []
+    done = 0
+    while opening := _tag(prompt, f"<{TAG}", done):
+        closing = _tag(prompt, f"</{TAG}", opening[1]) or (len(prompt), len(prompt))
+        parts += [prompt[done : opening[0]], prompt[opening[1] : closing[0]]]
+        done = closing[1]
+    return [*parts, prompt[done:]]
+
+
+def _tag(text: str, start_of_tag: str, at: int) -> tuple[int, int] | None:
+    """Where the next one starts and ends. A hook reads pastes, and does without `re`."""
+    while (start := text.find(start_of_tag, at)) >= 0:
+        at = start + len(start_of_tag)
+        attributes, is_closed, _ = text[at : at + LONGEST_ATTRIBUTES + 1].partition(">")
+        if is_closed and "<" not in attributes and not attributes[:1].strip():
+            return start, at + len(attributes) + 1
+    return None
 
 
 def typed_parts(prompt: str) -> list[str]:
     """Each stretch that the user typed. A paste counts as typed only after a bare "remember that:"."""
+    import re
+
     parts = split(prompt)
-    if len(parts) > 1 and BARE_REQUEST.fullmatch(parts[0]):
+    if len(parts) > 1 and re.fullmatch(BARE_REQUEST, parts[0]):
         request, paste, after_paste, *rest = parts
         parts = [request + paste + after_paste, *rest]
     *before_pastes, last = parts[::2]
