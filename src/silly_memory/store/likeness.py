@@ -16,6 +16,7 @@ WORTH_SHOWING = 0.25
 ALIKE = 0.6
 MOST_SHOWN = 3
 NEIGHBOURS = 30
+MOST_RANKED = 500  # holders of its rarest terms; a look-alike shares so many that it is among them
 MOST_TERMS = 400  # each takes two of the 999 parameters that an old SQLite allows
 
 
@@ -37,7 +38,7 @@ def nearest(
     wanted = set(list(dict.fromkeys(terms.of(text)))[:MOST_TERMS])
     found = []
     for index in indexes if wanted else ():
-        for fact, held in index.matching(sorted(wanted), NEIGHBOURS, statuses=statuses):
+        for fact, held in index.matching(sorted(wanted), NEIGHBOURS, None, statuses, MOST_RANKED):
             if fact.kind != NOTE:
                 found.append((fact, likeness(wanted, set(held))))
     return sorted(found, key=lambda pair: -pair[1])

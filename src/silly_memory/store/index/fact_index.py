@@ -143,11 +143,16 @@ class FactIndex:
         return {(status, kind): count for status, kind, count in rows}
 
     def matching(
-        self, words: Sequence[str], limit: int, only: Filter | None = None, statuses: Sequence[str] = RECALLED
+        self,
+        words: Sequence[str],
+        limit: int,
+        only: Filter | None = None,
+        statuses: Sequence[str] = RECALLED,
+        most_ranked: int = search.MOST_RANKED,
     ) -> list[tuple[Fact, list[str]]]:
         """Facts that hold any of these terms, each with all of its own."""
         where, values = _where(only, statuses)
-        rows = self.search.matching(f"{COLUMNS}, terms", words, where, values, limit)
+        rows = self.search.matching(f"{COLUMNS}, terms", words, where, values, limit, most_ranked)
         return [(self._fact(fields), own_terms.split()) for *fields, own_terms in rows]
 
     def containing(self, text: str, limit: int, only: Filter | None = None) -> list[Fact]:

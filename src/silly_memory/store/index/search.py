@@ -76,6 +76,7 @@ class Search:
     def __init__(self, database: Database, table: str) -> None:
         self.database = database
         self.table = table
+        self._counted: dict[str, int] = {}  # terms that were found; an old count only changes which rows come first
 
     def uses_fts(self) -> bool:
         if not wants_fts():
@@ -116,9 +117,10 @@ class Search:
 
     def frequencies(self, terms: Sequence[str]) -> dict[str, int]:
         """How many rows hold each term; an estimate for a very common one."""
-        if self.uses_fts():
-            return {term: self._frequency_by_fts(term) for term in terms}
-        return {term: self._frequency_by_scan(term) for term in terms}
+        count = self._frequency_by_fts if self.uses_fts() else self._frequency_by_scan
+        for term in terms:
+            self._counted[term] = self._counted.get(term) or count(term)
+        return {term: self._counted[term] for term in terms}
 
     def _frequency_by_scan(self, term: str) -> int:
         sql = f"SELECT count(*) FROM {self.table} WHERE instr(terms, ?)"
@@ -134,7 +136,15 @@ class Search:
         (lowest,) = self.database.row(f"SELECT min(n) FROM {self.table}")
         return int(count * self.span() // (last_hit - lowest + 1))
 
-    def matching(self, columns: str, terms: Sequence[str], where: str, values: list[object], limit: int) -> list[Any]:
+    def matching(
+        self,
+        columns: str,
+        terms: Sequence[str],
+        where: str,
+        values: list[object],
+        limit: int,
+        most_ranked: int = MOST_RANKED,
+    ) -> list[Any]:
         """The most promising rows that hold any of `terms`; the caller scores them."""
         frequencies = self.frequencies(terms)
         counts = {term: count for term, count in frequencies.items() if count}
@@ -143,7 +153,7 @@ class Search:
         if not self.uses_fts():
             return self._scan(columns, counts, where, values, limit)
         found: dict[int, Any] = {}
-        for query, order in _searches(counts):
+        for query, order in _searches(counts, most_ranked):
             sql = f"""SELECT n, {columns} FROM (SELECT rowid AS hit, rank FROM {self.table}_fts(?))
                 CROSS JOIN {self.table} ON n = hit WHERE {where} ORDER BY {order} LIMIT ?"""
             for row_number, *selected in self.database.rows(sql, [query, *values, limit]):
@@ -167,9 +177,9 @@ class Search:
         return self.database.rows(sql, [*terms_and_rarities, *values, limit])
 
 
-def _searches(counts: dict[str, int]) -> list[tuple[str, str]]:
+def _searches(counts: dict[str, int], most_ranked: int) -> list[tuple[str, str]]:
     """FTS5 queries and their orders, best first. Rows that hold only very common terms come by age, not by rank."""
-    rare, common = _rare_and_common(counts)
+    rare, common = _rare_and_common(counts, most_ranked)
     any_rare = " OR ".join(rare)
     if not common:
         return [(any_rare, BY_RANK)]
@@ -185,14 +195,14 @@ def _searches(counts: dict[str, int]) -> list[tuple[str, str]]:
     return searches
 
 
-def _rare_and_common(counts: dict[str, int]) -> tuple[list[str], list[str]]:
+def _rare_and_common(counts: dict[str, int], most_ranked: int) -> tuple[list[str], list[str]]:
     """The terms, quoted and rarest first. They count as rare for as long as all their rows can be ranked."""
     rare = []
     common = []
     rows_to_rank = 0
     for term in sorted(counts, key=lambda term: counts[term]):
         rows_to_rank += counts[term]
-        if rows_to_rank <= MOST_RANKED:
+        if rows_to_rank <= most_ranked:
             rare.append(_quoted(term))
         else:
             common.append(_quoted(term))
