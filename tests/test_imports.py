@@ -88,3 +88,9 @@ def test_a_prompt_that_brings_up_recurring_words_loads_nothing_slow(agent, proje
     assert os.path.exists(question)
     assert not fire("UserPromptSubmit", prompt="thanks") & {*SLOW, "re"}
     assert not os.path.exists(question)
+
+
+def test_a_prompt_that_only_has_the_word_forget_or_remember_loads_nothing_slow(agent, fire):
+    agent.start()
+    for prompt in ("fix it, and don't forget the tests", "do you remember how we build?"):
+        assert not fire("UserPromptSubmit", prompt=prompt) & SLOW

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from silly_memory.learn.phrases import to_remember as requested
+from silly_memory.store.log.requests import may_be_for_memory
 
 
 @pytest.mark.parametrize(
@@ -44,6 +45,7 @@ from silly_memory.learn.phrases import to_remember as requested
 )
 def test_what_a_prompt_asks_to_store(prompt, stored):
     assert requested(prompt) == stored
+    assert may_be_for_memory(prompt) or not stored, "the hook would give no receipt"
 
 
 def test_whatever_is_stored_is_one_line():

@@ -9,7 +9,6 @@ import time
 
 from silly_memory.learn import drafts, manage, news, phrases, reconcile
 from silly_memory.learn.spellings import Names
-from silly_memory.learn.tidy import runs
 from silly_memory.pack.pack_text import fact_line
 from silly_memory.privacy.inert import inert
 from silly_memory.store import likeness, lookup
@@ -129,6 +128,8 @@ def earlier_turns(project: Project) -> str:
 
 
 def _tidied(project: Project, indexes: list[FactIndex]) -> str:
+    from silly_memory.learn.tidy import runs  # slow to load, and seldom needed
+
     changes = {
         name: change
         for store in runs.last_run(project.store).get("stores", {}).values()

@@ -72,9 +72,9 @@ def _for_prompt(project: Project, tool: Tool, call: Call, recording: bool) -> tu
 def _acknowledged(project: Project, prompt: str) -> tuple[str, str]:
     from silly_memory.hook.session_state import has_untold_news
     from silly_memory.pack.pack_text import joined
+    from silly_memory.store.log import requests
 
-    lower = prompt.lower()
-    may_ask = "remember" in lower or "forget" in lower
+    may_ask = requests.may_be_for_memory(prompt)
     if not may_ask and not has_untold_news(project.store):
         return "", ""
     from silly_memory.hook import acknowledge

@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 import posixpath
 import re
-from dataclasses import dataclass
 from datetime import date
-from typing import Final
+from typing import Final, NamedTuple
 
 from silly_memory.learn import phrases
 from silly_memory.learn.dates import due_date
@@ -41,8 +40,7 @@ MANIFESTS = (
 )  # fmt: skip
 
 
-@dataclass(frozen=True)
-class Marks:
+class Marks(NamedTuple):
     """How, where and until when a fact holds."""
 
     rule: bool = False

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from silly_memory.learn import lists, typed_lines
 from silly_memory.store import likeness, sentences
@@ -135,10 +135,9 @@ def _without_question(text: str) -> str:
     return " ".join(said)
 
 
-@dataclass
-class Forgetting:
-    named: list[Fact] = field(default_factory=list)  # beyond doubt
-    likely: list[Fact] = field(default_factory=list)  # for the user or the agent to choose from
+class Forgetting(NamedTuple):
+    named: Sequence[Fact] = ()  # beyond doubt
+    likely: Sequence[Fact] = ()  # for the user or the agent to choose from
 
 
 def to_forget(prompt: str, indexes: Callable[[], list[FactIndex]]) -> Forgetting | None:
@@ -148,14 +147,10 @@ def to_forget(prompt: str, indexes: Callable[[], list[FactIndex]]) -> Forgetting
         return None
     own = [line.text for line in typed_lines.own_lines(typed)]
     pieces = [piece for line in own for piece in NEXT_REQUEST.split(line)]
-    found = Forgetting()
-    is_request = False
-    for request in filter(None, map(FORGET.match, dict.fromkeys([typed, *pieces]))):
-        if one := _forgetting(request, indexes):
-            is_request = True
-            found.named += [fact for fact in one.named if fact.id not in {other.id for other in found.named}]
-            found.likely = found.likely or one.likely
-    return found if is_request else None
+    requests = filter(None, map(FORGET.match, dict.fromkeys([typed, *pieces])))
+    found = [one for request in requests if (one := _forgetting(request, indexes))]
+    named = {fact.id: fact for one in found for fact in one.named}
+    return Forgetting(list(named.values()), next((one.likely for one in found if one.likely), ())) if found else None
 
 
 def _forgetting(request: re.Match[str], indexes: Callable[[], list[FactIndex]]) -> Forgetting | None:

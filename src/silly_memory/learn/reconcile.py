@@ -6,7 +6,8 @@ Saying the same thing at the same time twice changes nothing, so work that was i
 from __future__ import annotations
 
 import time
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from silly_memory.learn import drafts
 from silly_memory.learn.drafts import SURE_SCORE, Marks
@@ -25,11 +26,10 @@ REINFORCEMENT = 0.05  # what a repeat adds to a score
 SAID_ANEW = ("status", "score", "origin", "date", "created", "touched", "tags", "tail", "session", "tool", "event")
 
 
-@dataclass
-class Outcome:
+class Outcome(NamedTuple):
     status: str
     fact: Fact
-    retired: list[Fact] = field(default_factory=list)
+    retired: Sequence[Fact] = ()
 
 
 def remember(edit: Edit, draft: Fact) -> Outcome:

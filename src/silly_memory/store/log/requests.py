@@ -79,6 +79,14 @@ def _says_something(word: str) -> bool:
     return len(word) > 1 and not word.isdigit() and word not in SMALL_TALK
 
 
+def may_be_for_memory(prompt: str) -> bool:
+    """A quick test that every request to remember or forget passes, and "don't forget to" does not."""
+    lower = " ".join(prompt.lower().replace("*", "").replace("’", "'").split())
+    forgets = lower.count("forget") > sum(lower.count(f"{denial} forget") for denial in ("n't", "dont", "not", "never"))
+    after_remember = [rest.lstrip() for rest in lower.split("remember")[1:]]
+    return forgets or any(rest.startswith(("that", "this", "also", ":")) for rest in after_remember)
+
+
 def looks_back(prompt: str) -> bool:
     """Whether it asks in so many words for the work of an earlier session."""
     said = f" {' '.join(_words(prompt))} "
