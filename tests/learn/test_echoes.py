@@ -1,3 +1,4 @@
+import base64
 import json
 from pathlib import Path
 
@@ -93,3 +94,11 @@ def test_an_ended_session_leaves_no_fingerprint_and_a_resumed_one_still_knows(ag
     agent.fire("SessionStart", resumed_as, source="resume", transcript_path=str(transcript))
     agent.fire("Stop", resumed_as, last_assistant_message="Connected with FakeOtter123x.")
     assert agent.events()[-1]["text"] == "Connected with [REDACTED]."
+
+
+@pytest.mark.parametrize("line_end", [b"", b"\n"])
+def test_a_secret_that_comes_back_in_base64_goes_too(line_end):
+    redactor = Redactor()
+    redactor.clean("the db password is Zebra-Quokka-77")
+    encoded = base64.b64encode(b"Zebra-Quokka-77" + line_end).decode()
+    assert redactor.clean(f"data:\n  db: {encoded}").rstrip("=") == "data:\n  db: [REDACTED]"

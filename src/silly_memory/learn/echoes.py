@@ -188,14 +188,17 @@ def _places(words: list[str], text: str) -> Iterator[Span]:
 
 
 def _forms(value: str, mask: str) -> set[str]:
-    """A secret may come back in a URL or out of one, and what was masked may hold several, as a cookie header does."""
-    if mask != MASK or not value.strip(NAME):
+    """A secret may come back encoded or decoded, and what was masked may hold several, as a cookie header does."""
+    if mask != MASK:
         return {value}
+    from binascii import b2a_base64
+
     parts = value.replace(";", " ").replace("=", " ").replace(":", " ").split()
     forms = {value, *filter(is_unwordlike, parts)}
     for form in list(forms):
         if " " not in form:
             forms.add("".join(chr(byte) if chr(byte) in IN_A_URL else f"%{byte:02x}" for byte in _bytes(form)))
+            forms.update(b2a_base64(_bytes(form + end)).decode() for end in ("", "\n"))  # `echo` adds a line end
         if "%" in form:
             from urllib.parse import unquote
 
