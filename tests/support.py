@@ -49,6 +49,7 @@ def git(folder, *words):
 
 
 def files_holding(folder, text):
+    assert text.lower().strip("0123456789abcdef"), "a time or an id could hold this by chance"
     found = (path for path in Path(folder).rglob("*") if path.is_file())
     holding = (path for path in found if text.lower().encode() in path.read_bytes().lower())
     return sorted(path.relative_to(folder).as_posix() for path in holding)

@@ -110,7 +110,7 @@ def test_off_and_on(agent, cli, home):
     agent.add("Staging listens on port 8443")
     cli("off")
     agent.prompt("remember that dingo is secret")
-    assert (agent.start(), files_holding(home.path, "dingo"), files_holding(agent.root, "8443")) == ("", [], [])
+    assert (agent.start(), files_holding(home.path, "dingo"), files_holding(agent.root, " 8443")) == ("", [], [])
     assert "memory is off" in cli("add", "More", check=False).err
     assert unrecorded.holds(home, "s1")
     cli("on")

@@ -71,9 +71,9 @@ def test_a_folders_facts_lead_for_a_session_that_starts_there(agent, cli, is_cro
     inside = Agent(cli, agent.root / "packages" / "web" / "src")
     inside.root.mkdir(parents=True)
     told = inside.start(tool="codex")
-    assert (told.count("5173"), told.index("5173") < told.index("as drafts")) == (1, True)
+    assert (told.count(" 5173"), told.index(" 5173") < told.index("as drafts")) == (1, True)
     assert len(told.encode()) <= 9500
-    assert (agent.rule.read_text() + inside.start("other")).count("5173") == 1
+    assert (agent.rule.read_text() + inside.start("other")).count(" 5173") == 1
 
 
 def test_a_fact_is_told_on_its_last_day_and_not_on_the_next_with_no_worker(agent, monkeypatch):
@@ -138,7 +138,7 @@ def test_a_session_hears_once_what_became_of_a_fact_that_it_was_told(agent, cli,
     cli(*words.get(change, ("delete", old, "--confirm")))
     heard = ask(agent, "hello") if moment == "prompt" else agent.start("s1", "resume", "codex")
     assert (f"disregard: {old}\n" in f"{heard}\n", new in heard) == (change != "edit", change in ("replace", "edit"))
-    assert "8443" not in heard
+    assert " 8443" not in heard
     time.sleep(0.02)
     agent.add("Lunch is at one")
     assert ask(agent, "hello") == ""

@@ -131,9 +131,9 @@ def test_a_fact_that_no_longer_holds_does_not_come_back(agent, cli, user_home, c
         cli("archive", fact)
     else:
         cli("delete", fact, "--confirm")
-        assert files_holding(user_home, "8443") == []
+        assert files_holding(user_home, " 8443") == []
     for told in (agent.start(tool="codex"), cli("handoff").out):
-        assert ("8443" in told, "tamarind" in told) == (False, True)
+        assert (" 8443" in told, "tamarind" in told) == (False, True)
 
 
 def test_what_a_session_said_stays_inert(agent, cli):

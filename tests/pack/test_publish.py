@@ -74,7 +74,7 @@ def test_a_rule_of_a_tool_that_is_no_longer_wired_does_not_go_stale(agent, proje
     fact = agent.add(FACT)
     project.home.settings.save("tools", [])
     cli("delete", fact, "--confirm")
-    assert files_holding(agent.root, "8443") == []
+    assert files_holding(agent.root, " 8443") == []
 
 
 def test_a_half_written_rule_is_cleared_away(agent):

@@ -49,7 +49,7 @@ def test_an_untracked_rule_is_kept_current_when_git(agent, cli, user_home, monke
     fact = agent.add("Port 8443")
     refuse(user_home, monkeypatch, how)
     cli("delete", fact, "--confirm")
-    assert "8443" not in agent.rule.read_text()
+    assert " 8443" not in agent.rule.read_text()
 
 
 def test_a_damaged_index_says_nothing(project):

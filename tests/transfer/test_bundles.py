@@ -209,9 +209,11 @@ def test_no_secret_arrives_beside_the_facts(old, new):
     store = old.store()
     store.update(store.fact("Refunds"), "check", covered=SECRET, session=SECRET)
     store.write(f"Push with {SECRET}\n", "memory-bank/README.md")
-    old.global_store().write(f"## Identity\n- Robin, {SECRET}\n- <private>90k</private>\n", "memory-bank/profile.md")
+    old.global_store().write(
+        f"## Identity\n- Robin, {SECRET}\n- <private>90k a year</private>\n", "memory-bank/profile.md"
+    )
     move(old, new)
-    assert files_holding(new.home, SECRET) == files_holding(new.home, "90k") == []
+    assert files_holding(new.home, SECRET) == files_holding(new.home, "90k a year") == []
     assert "Robin" in new.global_store().read("memory-bank/profile.md")
 
 
