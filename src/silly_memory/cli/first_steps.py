@@ -67,7 +67,7 @@ def _offer_the_past(is_asking: bool, command: str) -> list[str]:
         _read_the_past()
     elif sessions:
         steps.append(f"Found {found[0]}. `{command} ingest --all` makes them searchable.")
-        steps.append(f"Then, in a project, `{command} distill` has your agent note what is worth keeping from them.")
+        steps.append(f"Then, in a project, `{command} tidy` has your agent find what you keep having to say.")
     return steps
 
 
