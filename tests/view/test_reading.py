@@ -151,7 +151,8 @@ def test_the_panel_closes_in_a_narrow_window(many, show, close):
 def test_back_returns_to_the_place_and_a_reload_keeps_the_search_and_theme(many, show):
     page = show()
     page.press("t", "/", *"postgres", "Escape")
-    page.click("#rows .more")
+    page.value('document.querySelector("#rows .more").scrollIntoView()')  # which shows the rest by itself
+    page.wait_for('document.querySelector("#rows .more").hidden')
     page.click("#rows .row", "Job 5 ")
     scrolled = page.value('$("views").scrollTop')
     page.press("3")
