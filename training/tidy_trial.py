@@ -142,9 +142,10 @@ class Trial:
         place = {turn.ref: number for number, session in enumerate(self.sessions) for turn in session}
         counts = Counter(re.findall(r"(?m)^\w{6}: (\w+)", (self.folder / "habits-answer.txt").read_text()))
         for number, names in re.findall(r"(?m)^P(\d+): (.*)", (self.folder / "spared-answer.txt").read_text()):
-            for ref in self.points[int(number)]["again"]:
+            sessions = [place[ref] for ref in self.points[int(number)]["again"]]
+            for known in (self.state["known"][at] for at in sessions if at < len(self.state["known"])):
                 counts["repeats"] += 1
-                counts["known in time"] += not set(names.split()).isdisjoint(self.state["known"][place[ref]])
+                counts["known in time"] += not set(names.split()).isdisjoint(known)
         tokens = [round(size / CHARACTERS_PER_TOKEN) for size in self.state["sizes"]]
         print(self.folder.name, dict(counts), len(tokens), "requests; tokens:", statistics.median(tokens), max(tokens))
         return counts

@@ -140,6 +140,16 @@ def test_a_covered_fact_is_kept_for_other_tools_until_its_words_leave_the_file(a
     assert "Logs" in agent.rule.read_text()
 
 
+def test_a_long_instruction_file_gets_the_room_that_the_prompts_leave(agent):
+    (agent.root / "CLAUDE.md").write_text("Some words of advice.\n" * 500 + "Timestamps use UTC.\n")
+    (agent.root / "AGENTS.md").write_text("Other words of advice.\n" * 1400)
+    agent.turn("fix the footer")
+    shown = {file["name"]: file["text"] for file in batch(agent)["files"]}
+    assert shown["CLAUDE.md"].endswith("Timestamps use UTC.")
+    assert shown["AGENTS.md"].endswith("[…]")
+    assert sum(map(len, shown.values())) < question.FOR_A_SESSION
+
+
 def test_the_facts_that_have_gone_longest_unchecked_are_checked_first(agent, project, monkeypatch):
     monkeypatch.setattr(question, "FACTS_CHECKED", 1)
     first, second = agent.add("Logs are UTC"), agent.add("Fonts are local")

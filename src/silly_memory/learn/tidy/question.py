@@ -47,7 +47,8 @@ Memory note (drops FACT): <the later fact or prompt that makes it wrong>
 Rule (FACT FACT): for facts not marked "rule" that are the developer's own wish about how the agent should work
 """
 FILES = """\
-Covered (FACT; FILE): <the words, copied exactly, in which that instruction file already says all of the fact>
+Covered (FACT; FILE): <the words, copied exactly, in which that instruction file already tells an agent the same as \
+the fact, in any wording and even without its reason>
 """
 CHECK = """
 Last, look in the code for each fact marked "check". Name those that still hold, and replace or drop one that does \
@@ -61,7 +62,7 @@ CLOSING = "\nAnswer with these lines and nothing else. If there are none, answer
 # Characters of a request, and the shares of them. An agent's shell tool cuts output at about 30,000.
 FOR_A_SESSION = 24_000
 FOR_A_PROGRAM = 150_000
-FILES_SHARE = 0.12
+FILES_SHARE = 0.12  # and all that the prompts leave
 FACTS_SHARE = 0.3
 NEW_SHARE = 0.7  # of what is left; earlier prompts get the rest, and all that the new ones leave
 LONGEST_PROMPT = 400
@@ -77,11 +78,13 @@ MOST_REMOVED = 30
 def batch(project: Project, history: Prompts, unread: list[str], files: dict[str, str], in_session: bool) -> Batch:
     room = FOR_A_SESSION if in_session else FOR_A_PROGRAM
     indexes = lookup.indexes(project)
-    shown_files = _files(files, int(FILES_SHARE * room))
+    for_files = min(int(FILES_SHARE * room), sum(map(len, files.values())))
     facts = _facts(indexes, int(FACTS_SHARE * room), in_session)
     removed = _removed_habits(indexes)
-    room -= sum(len(record["text"]) + PER_FACT for record in (*shown_files, *facts, *removed))
-    ids, prompts = _prompts(history, unread, room)
+    room -= sum(len(record["text"]) + PER_FACT for record in (*facts, *removed))
+    ids, prompts = _prompts(history, unread, room - for_files)
+    room -= sum(len(record["text"]) + PER_PROMPT for record in prompts)
+    shown_files = _files(files, max(room, for_files))
     material = reading.made_harmless({"prompts": prompts, "facts": facts, "removed": removed, "files": shown_files})
     has_checks = any("check" in fact["marks"] for fact in facts)
     instructions = HABITS + (FILES if files else "") + (CHECK if has_checks else "") + CLOSING
