@@ -25,7 +25,7 @@ EVENTS_FOR_A_TURN = 50  # how far back to look for each turn that is asked for
 
 
 def listed(fact: Fact) -> Record:
-    return {**fact.as_dict(), "stale": bool(fact.stale), "pinned": bool(fact.pinned)}
+    return {**fact.as_dict(), "stale": bool(fact.stale), "pinned": bool(fact.pinned), "lead_in": fact.lead_in or None}
 
 
 def facts(project: Project, status: str = "active", kind: str | None = None, tag: str | None = None) -> list[Record]:

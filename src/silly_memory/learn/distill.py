@@ -102,7 +102,7 @@ class Distill:
                 if fact.id not in chosen and len(fact.text) + PER_RECORD <= room:
                     chosen[fact.id] = fact
                     room -= len(fact.text) + PER_RECORD
-        return [{"id": fact.id, "date": fact.date, "text": fact.text} for fact in chosen.values()]
+        return [{"id": fact.id, "date": fact.date, "text": fact.statement} for fact in chosen.values()]
 
     def save(self, ids: list[str], answer: str) -> Tally:
         """The batch is marked last, so that a kill in between only has it read again."""

@@ -107,7 +107,8 @@ class Material:
             found += self._considered(index)
             self.tasks += [task for task in tasks.matching(index) if not task.has_ended()]
         self.tasks.sort(key=lambda task: not task.pinned)
-        found += team.standing(team.facts(project.root), indexes)
+        items = {fact.statement for fact in found if fact.lead_in}  # which were shared in those words
+        found += [line for line in team.standing(team.facts(project.root), indexes) if line.text not in items]
         found = [fact for fact in found if not fact.has_ended()]
         if wished := {identity(fact) for fact in found if fact.is_rule}:  # another store's copy may lack the mark
             found = [fact for fact in found if fact.is_rule or identity(fact) not in wished]

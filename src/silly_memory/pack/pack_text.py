@@ -48,7 +48,7 @@ def doubt(fact: Fact) -> str:
 
 
 def fact_line(fact: Fact, aside: str = "") -> str:
-    text = fact.text
+    text = fact.statement
     if fact.kind == TASK:
         text += fact.tail
     elif fact.tail:

@@ -35,7 +35,8 @@ def marks(fact: Mapping[str, Any]) -> list[str]:
 
 
 def hit_line(hit: Mapping[str, Any]) -> str:
-    return f"[{hit['id']}] {one_line(hit['text'])} ({_labels(hit)})"
+    text = f"{hit.get('lead_in') or ''} {hit['text']}"
+    return f"[{hit['id']}] {one_line(text)} ({_labels(hit)})"
 
 
 def answer(hit: Mapping[str, Any], highlight: str = "", longest: int = 2 * LONGEST_TEXT) -> str:

@@ -25,7 +25,7 @@ def of_fact(fact: Fact) -> Hit:
     hit: Hit = {
         "id": fact.id,
         "type": "fact",
-        "text": fact.text,
+        "text": fact.statement,
         "ref": fact.file,
         "date": fact.date or None,
         "kind": fact.kind,

@@ -80,6 +80,7 @@ class Fact:
     kind: Kind = "fact"
     status: Status = "active"
     file: str = ""  # relative to the store
+    lead_in: str = ""  # the words above the list that it was typed in, such as "Never on staging:"
     # From the ledger.
     score: float = 0.5
     origin: Origin = "hand"
@@ -116,6 +117,15 @@ class Fact:
         copy = Fact()
         copy.__dict__.update(self.__dict__, **fields)
         return copy
+
+    @property
+    def statement(self) -> str:
+        """Its text as it must be told: an item with its lead-in, and a lead-in with its items."""
+        text = f"{self.lead_in} {self.text}" if self.lead_in else self.text
+        if not self.detail or not text.rstrip("*_").endswith(":"):
+            return text
+        items = [line.lstrip("-*+• ") for line in self.detail.splitlines()]
+        return f"{text} {'; '.join(items)}"[:LONGEST_TEXT]
 
     @property
     def author(self) -> Author:
@@ -240,7 +250,7 @@ class Fact:
 
 LINE_FIELDS = ("id", "text", "date", "tags", "tail", "detail", "kind", "status", "file")
 STORED_FIELDS = tuple(name for name in Fact.__annotations__ if name not in ("scope", "store"))
-_BEYOND_THE_LINE = [name for name in STORED_FIELDS if name not in LINE_FIELDS and name != "changed"]
+_BEYOND_THE_LINE = [name for name in STORED_FIELDS if name not in (*LINE_FIELDS, "lead_in", "changed")]
 LEDGER_FIELDS = ("status", *_BEYOND_THE_LINE)
 
 

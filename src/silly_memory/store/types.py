@@ -62,6 +62,7 @@ class FactFields(LedgerFields, total=False):
     detail: str
     kind: Kind
     file: str
+    lead_in: str
     changed: float
     scope: Scope
     store: str

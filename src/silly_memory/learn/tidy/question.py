@@ -125,7 +125,7 @@ def _fact(fact: Fact, is_to_check: bool) -> Record:
     flags = {"rule": fact.is_rule, "asked for": fact.trust == ASKED_FOR, "covered": fact.covered, "check": is_to_check}
     values = {"before": fact.before, "in": fact.folder, "until": fact.until, "branch": fact.branch}
     marks = [name for name, is_set in flags.items() if is_set] + [f"{name} {it}" for name, it in values.items() if it]
-    return {"id": fact.id, "date": fact.date, "marks": marks, "text": fact.text}
+    return {"id": fact.id, "date": fact.date, "marks": marks, "text": fact.statement}
 
 
 def _removed_habits(indexes: list[FactIndex]) -> list[Record]:

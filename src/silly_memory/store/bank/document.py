@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 
 from silly_memory.store.bank import lines, pages
 from silly_memory.store.bank.concealed import Concealed
@@ -13,6 +13,7 @@ from silly_memory.store.home import Store
 from silly_memory.system.text_file import LINE, TextFile
 
 DONE_HEADING = re.compile(r"#+\s+done\s*$", re.IGNORECASE)
+END_OF_LIST = "<!-- -->"  # as CommonMark suggests
 BURIED = re.compile(r"(?<=\S) \^(?P<id>[a-z0-9]{6})\b")
 BLOCK_MARK = re.compile(r"```|~~~|<!--|-->|private>|-----", re.IGNORECASE)
 
@@ -114,6 +115,24 @@ class Document(TextFile):
                 self.is_reshaped = True
         are_tasks = all(fact.kind == TASK for fact in facts)
         self.insert(added, self._above_done() if are_tasks else None)
+        self.lead_into(facts)
+
+    def lead_into(self, arrived: Iterable[Fact]) -> None:
+        """A line that was typed elsewhere brings its lead-in, and does not take that of the list that it follows."""
+        wanted = {fact.id: fact.lead_in for fact in arrived if not fact.date}
+        if not wanted:
+            return
+        openings: dict[int, str] = {}
+        lead_in, end = "", 0
+        for entry in self.entries():
+            starts_a_list = any(map(str.strip, self.lines[end : entry.start]))
+            if starts_a_list or entry.fact.date or not openings:
+                lead_in = entry.fact.lead_in
+            if wanted.get(entry.fact.id, lead_in) != lead_in:
+                lead_in = openings[entry.start] = wanted[entry.fact.id]
+            end = entry.end
+        for place in reversed(openings):
+            self.insert(["", openings[place] or END_OF_LIST], place)
 
     def insert(self, added: list[str], place: int | None = None) -> None:
         """Add lines that have no line ends, at the end unless told where."""

@@ -53,7 +53,7 @@ def _stored(fact: Fact) -> list[object]:
 
 def _is_more_concealed(scan: Scan, was: Fact) -> bool:
     now = scan.facts.get(was.id)
-    if not now:
+    if not now or (was.lead_in and was.lead_in != now.lead_in):
         return True
     if now.version == was.version:
         return False

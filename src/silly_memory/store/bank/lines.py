@@ -165,7 +165,8 @@ def normal(fact: Fact) -> Fact:
     bullet, *_ = render(fact.copy_with(id="000000"))
     as_read = parse(bullet, fact.file) or fact
     detail = _normal_detail(fact.detail)
-    return fact.copy_with(text=as_read.text, tail=as_read.tail, kind=as_read.kind, detail=detail)
+    lead_in = "" if fact.date or as_read.kind == TASK else fact.lead_in
+    return fact.copy_with(text=as_read.text, tail=as_read.tail, kind=as_read.kind, detail=detail, lead_in=lead_in)
 
 
 def _normal_tags(fact: Fact) -> str:

@@ -8,11 +8,12 @@ from silly_memory.privacy.redact import redact
 from silly_memory.privacy.values import PRIVATE
 from silly_memory.store.bank import blocks, layout, lines, pages, wrapped
 from silly_memory.store.bank.concealed import Concealed
-from silly_memory.store.fact import ID_LENGTH, Fact
+from silly_memory.store.fact import ID_LENGTH, TASK, Fact
 
 NO_LINES: list[str] = []  # shared by the entries that have none, and never changed
 PROFILE_START = "<!-- profile:start -->"
 PROFILE_END = "<!-- profile:end -->"
+LONGEST_LEAD_IN = 300
 TAB_WIDTH = 4
 DETAIL_INDENT = 2  # a line that is this much deeper than a bullet is its detail
 
@@ -20,6 +21,11 @@ DETAIL_INDENT = 2  # a line that is this much deeper than a bullet is its detail
 def indent_of(line: str) -> int:
     margin = line.removesuffix(line.lstrip())
     return len(margin.expandtabs(TAB_WIDTH))
+
+
+def _as_lead_in(line: str) -> str:
+    words = line.replace("**", "").strip().strip("#_ ")
+    return redact(words) if words.endswith(":") and len(words) <= LONGEST_LEAD_IN else ""
 
 
 class Entry:
@@ -55,6 +61,7 @@ class Outline:
     def entries(self) -> list[Entry]:
         found: list[Entry] = []
         current = None
+        lead_in = ""
         for number, line in enumerate(self.lines):
             if not line.strip():
                 continue
@@ -65,6 +72,12 @@ class Outline:
                 current.end = number + 1
             elif current := self._entry(number):
                 found.append(current)
+                if current.fact.date:
+                    lead_in = ""  # we write dated lines, and put them below whatever stands last
+                elif lead_in and current.fact.kind != TASK:
+                    current.fact.lead_in = lead_in
+            else:
+                lead_in = _as_lead_in(line) if self.is_prose(number) else ""
         for entry in found:
             self._finish(entry)
         return [entry for entry in found if entry.fact.text != PRIVATE]

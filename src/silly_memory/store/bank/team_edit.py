@@ -10,7 +10,7 @@ from silly_memory.privacy.inert import inert, inert_lines
 from silly_memory.store import failures, lookup
 from silly_memory.store.bank import lines, team
 from silly_memory.store.bank.outline import Entry
-from silly_memory.store.fact import ASKED_FOR, Fact, line_version
+from silly_memory.store.fact import ASKED_FOR, Fact, day, line_version
 from silly_memory.store.project import Project
 from silly_memory.system import files, jsonl
 from silly_memory.system.jsonl import Record
@@ -50,7 +50,10 @@ def keep_current(project: Project) -> None:
 
 
 def _as_line(fact: Fact) -> Fact:
-    written = lines.normal(team.as_shared(fact).copy_with(text=inert(fact.text), detail=inert_lines(fact.detail)))
+    """With its lead-in in its text, and with a date, so that it takes none from the list that it follows."""
+    text = inert(f"{fact.lead_in} {fact.text}".lstrip())
+    line = team.as_shared(fact).copy_with(text=text, detail=inert_lines(fact.detail))
+    written = lines.normal(line.copy_with(date=fact.date or day(fact.created)))
     return team.as_shared(written)
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from silly_memory.store.home import Store
 
 FILE = "memory.sqlite"
-VERSION = 3000 + terms.VERSION
+VERSION = 3100 + terms.VERSION
 COLUMNS = ", ".join(STORED_FIELDS)
 SCHEMA = (
     f"CREATE TABLE facts (n INTEGER PRIMARY KEY, {COLUMNS}, key, digest, terms)",
@@ -231,5 +231,5 @@ class FactIndex:
 
 def _row(fact: Fact) -> list[object]:
     stored = [getattr(fact, name) for name in STORED_FIELDS]
-    searched = terms.of(f"{fact.text}{fact.tail}\n{fact.detail}")
+    searched = terms.of(f"{fact.lead_in} {fact.text}{fact.tail}\n{fact.detail}")
     return [*stored, key(fact.text), digest(fact.text), search.padded(searched)]

@@ -235,6 +235,7 @@ def _append(document: Document, pieces: list[Piece], new: dict[str, Fact]) -> No
         document.lines = lines_before
         without_prose = [piece for piece in pieces if piece.entry]
         _insert(document, without_prose, new)
+    document.lead_into(new[fact_id] for fact_id in new_ids)
     document.save()
 
 
