@@ -19,6 +19,7 @@ class FactRecord(TypedDict):
     before: str | None  # the command, or the pattern of files, at which it is brought up
     folder: str | None  # where it holds, if not in the whole project
     until: str | None  # the last day on which it holds
+    branch: str | None  # the one on which it replaced another fact, while that is not known to be merged
 
 
 class Mention(TypedDict):
@@ -42,6 +43,7 @@ class Added(TypedDict):
     before: str | None
     folder: str | None
     until: str | None
+    branch: str | None
     replaced: list[str]  # the ids that it retired
     similar: list[Similar]  # stored facts that are much like it, which `replaces` can retire
 
@@ -64,6 +66,7 @@ class Hit(_HitBasics, total=False):
     before: str
     folder: str
     until: str
+    replaced: list[str]  # what it replaced on its `branch`, which may still hold on the others
     passage: str  # of its details or page, where it has any
     # Of a turn.
     speaker: str
@@ -71,7 +74,7 @@ class Hit(_HitBasics, total=False):
     tool: str
     question: str  # the prompt that it answers, where that met the query and is not listed itself
     resume: str  # the command that resumes its session
-    branch: str  # of a session, for a query that names only a time
+    branch: str  # of a session, for a query that names only a time; or of a fact
     files: list[str]  # of a commit or a session
     # On request.
     project: str

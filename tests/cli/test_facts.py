@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from silly_memory.cli import shared
-from tests.support import files_holding
+from tests.support import files_holding, git
 
 NPM, PNPM = "We use npm for packages", "We switched from npm to pnpm for packages"
 
@@ -191,3 +191,16 @@ def test_the_receipt_gives_the_marks_and_the_folder_of_a_look_alike(agent):
     assert "(workspace, rule, in web, until 2020-01-01, " in receipt
     assert "That day has passed" in receipt
     assert "listens on port 4000 (in api)" in receipt
+
+
+def test_a_replacement_on_a_branch_says_so_wherever_it_is_shown(agent):
+    git(agent.root, "commit", "-q", "--allow-empty", "-m", "Start")
+    old = agent.add("Jobs queue in Redis")
+    git(agent.root, "checkout", "-q", "-b", "spike")
+    mark = "only on branch spike unless merged"
+    assert mark in agent.cli("add", "--replaces", old, "Jobs queue in Kafka").out
+    git(agent.root, "checkout", "-q", "main")
+    (hit,) = agent.cli("recall", "jobs", "--json").json
+    assert (hit["branch"], hit["replaced"]) == ("spike", ["Jobs queue in Redis"])
+    assert "[on other branches: Jobs queue in Redis]" in agent.cli("recall", "jobs").out
+    assert [mark in agent.cli(*words).out for words in (["list"], ["get", hit["id"]])] == [True, True]

@@ -54,7 +54,6 @@ def inspect(project: Project, name: str) -> Record:
         "replaces": replaced,
         "conflicts_with": rival.id if rival else None,
         "history": history,
-        "branch": fact.branch or None,
         "checked": day(fact.checked) if fact.checked else None,
         "covered": fact.covered.splitlines(),
         "evidence": [turn.text for turn in sources.evidence(fact)],

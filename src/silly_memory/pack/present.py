@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 MOST_LOOK_ALIKES = 2
 LEDGER_READ = 256 * 1024  # bytes at its end
-LONGEST_CHAIN = 20  # of replacements; a merge of two ledgers can make one a circle
 
 
 class Present:
@@ -36,21 +35,12 @@ class Present:
         if not self._is_on_another_branch(fact):
             return fact_line(fact)
         aside = f"Only on branch {fact.branch}, unless that was merged."
-        if before := self._before_the_branch(fact):
+        if before := lookup.before_the_branch(self.indexes, fact):
             aside += f" It replaced: {' / '.join(old.text for old in before)}"
         return fact_line(fact, aside)
 
     def _is_on_another_branch(self, fact: Fact) -> bool:
         return bool(fact.branch) and fact.branch != git.branch(self.project.root)
-
-    def _before_the_branch(self, fact: Fact) -> list[Fact]:
-        found = []
-        waiting = [fact]
-        for _ in range(LONGEST_CHAIN):
-            replaced = [old for new in waiting for index in self.indexes for old in index.replaced_by(new.id)]
-            found += [old for old in replaced if old.branch != fact.branch and not old.is_earlier_wording]
-            waiting = [old for old in replaced if old.branch == fact.branch]
-        return found
 
     def with_look_alikes(self, fact: Fact) -> list[Fact]:
         """Newest first. Nobody has said which of them holds, so an older one must not be told alone."""

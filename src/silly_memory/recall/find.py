@@ -7,6 +7,7 @@ from silly_memory.recall.query import Query
 from silly_memory.recall.ranked import Ranked
 from silly_memory.recall.request import MOST_HITS, WITHIN, RecallRequest, one_of
 from silly_memory.recall.scope import SearchScope
+from silly_memory.store import lookup
 from silly_memory.store.fact import Fact
 from silly_memory.store.index import terms
 
@@ -69,6 +70,8 @@ def _as_hits(listed: list[Ranked], scope: SearchScope, query: Query, request: Re
         hit = hits.of_ranked(ranked, place, query, request)
         if not isinstance(ranked.source, Fact) and ranked.source.is_commit:
             hit["files"] = scope.history(ranked.store).files(ranked.source.session)
+        if isinstance(ranked.source, Fact) and ranked.source.branch:
+            hit["replaced"] = [old.text for old in lookup.before_the_branch(scope.banks, ranked.source)]
         if project := scope.project_of(ranked):
             hit["project"] = project
         found.append(hit)

@@ -31,6 +31,8 @@ NOT_BOLD = "\x1b[0m"
 def marks(fact: Mapping[str, Any]) -> list[str]:
     """Such as `rule` and `in packages/api`."""
     worded = [f"{word} {fact[name]}" for name, word in MARKS.items() if fact.get(name)]
+    if fact.get("branch") and not fact.get("speaker"):
+        worded.append(f"only on branch {fact['branch']} unless merged")
     return ["rule", *worded] if fact.get("rule") else worded
 
 
@@ -44,6 +46,8 @@ def answer(hit: Mapping[str, Any], highlight: str = "", longest: int = 2 * LONGE
     text = hit["text"]
     if "passage" in hit:
         text = f"{text}: {hit['passage']}"
+    if hit.get("replaced"):
+        text = f"{text} [on other branches: {' / '.join(hit['replaced'])}]"
     if "question" in hit:
         text = f"{text} [in answer to: {hit['question']}]"
     shown = one_line(text, longest)
@@ -160,7 +164,7 @@ def _labels(hit: Mapping[str, Any]) -> str:
     labels = [hit.get("speaker") or hit.get("kind"), _age(hit.get("date"))]
     if hit.get("tool") == "git":
         labels[0] = f"commit {hit['session'][:SHORT_HASH]}"
-    if hit.get("branch"):
+    if hit.get("branch") and hit.get("speaker"):
         labels.append(f"on {hit['branch']}")
     if hit.get("files"):
         labels.append(_some_files(hit["files"]))

@@ -25,7 +25,7 @@ def of_fact(fact: Fact) -> Hit:
     hit: Hit = {
         "id": fact.id,
         "type": "fact",
-        "text": fact.statement,
+        "text": fact.with_lead_in,
         "ref": fact.file,
         "date": fact.date or None,
         "kind": fact.kind,
@@ -35,6 +35,8 @@ def of_fact(fact: Fact) -> Hit:
     }
     if fact.is_rule or fact.tail:
         hit.update({"rule": fact.is_rule, "before": fact.before, "folder": fact.folder, "until": fact.until})
+    if fact.branch:
+        hit["branch"] = fact.branch
     return hit
 
 

@@ -119,9 +119,13 @@ class Fact:
         return copy
 
     @property
+    def with_lead_in(self) -> str:
+        return f"{self.lead_in} {self.text}" if self.lead_in else self.text
+
+    @property
     def statement(self) -> str:
         """Its text as it must be told: an item with its lead-in, and a lead-in with its items."""
-        text = f"{self.lead_in} {self.text}" if self.lead_in else self.text
+        text = self.with_lead_in
         if not self.detail or not text.rstrip("*_").endswith(":"):
             return text
         items = [line.lstrip("-*+• ") for line in self.detail.splitlines()]
@@ -245,6 +249,7 @@ class Fact:
             "before": self.before or None,
             "folder": self.folder or None,
             "until": self.until or None,
+            "branch": self.branch or None,
         }
 
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from silly_memory.store.project import Project
 
 HOOK_WAIT = 0.05
+LONGEST_CHAIN = 20  # of replacements; a merge of two ledgers can make one a circle
 
 
 def indexes(project: Project) -> list[FactIndex]:
@@ -65,6 +66,17 @@ def holding(among: Sequence[FactIndex], fact_id: str) -> Fact | None:
     """The fact, or what has replaced it in the end, if that is active."""
     last = find(among, succession(fact_id, lambda name: find(among, name))[-1])
     return last if last and last.status == "active" else None
+
+
+def before_the_branch(among: Sequence[FactIndex], fact: Fact) -> list[Fact]:
+    """What it has replaced on its branch, and what may still hold on the others."""
+    found = []
+    waiting = [fact]
+    for _ in range(LONGEST_CHAIN):
+        replaced = [old for new in waiting for index in among for old in index.replaced_by(new.id)]
+        found += [old for old in replaced if old.branch != fact.branch and not old.is_earlier_wording]
+        waiting = [old for old in replaced if old.branch == fact.branch]
+    return found
 
 
 def fact(project: Project, name: str) -> Fact:

@@ -22,7 +22,7 @@ LONGEST_QUOTATION = 600
 SOUGHT_OPENING = 50  # characters of a fact by which it is found in what was said
 MOST_LINKS = 12
 MOST_HISTORY = 12
-COPIED = ("origin", "tool", "pinned", "stale", "uses", "reinforced", "fades", "branch", "checked", "covered")
+COPIED = ("origin", "tool", "pinned", "stale", "uses", "reinforced", "fades", "checked", "covered")
 
 
 def of(project: Project, packed: list[Fact]) -> list[Record]:

@@ -148,6 +148,7 @@ def _added(project: Project, outcome: Outcome, similar: Sequence[Fact] = ()) -> 
         "before": fact.before or None,
         "folder": fact.folder or None,
         "until": fact.until or None,
+        "branch": fact.branch or None,
         "replaced": [old.id for old in outcome.retired],
         "similar": [{"id": other.id, "text": other.text, "folder": other.folder or None} for other in similar],
     }

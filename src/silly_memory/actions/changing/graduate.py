@@ -83,7 +83,7 @@ def instructions_file(project: Project, target: str) -> str:
 
 def _with_fact(file: TextFile, fact: Fact) -> str:
     lines = LINE.findall(file.text)
-    statement = inert(f"{fact.lead_in} {fact.text}{fact.tail}".lstrip())
+    statement = inert(fact.with_lead_in + fact.tail)
     if _already_said(statement, lines):
         return file.text
     added = [f"- {statement}"]

@@ -51,8 +51,7 @@ def keep_current(project: Project) -> None:
 
 def _as_line(fact: Fact) -> Fact:
     """With its lead-in in its text, and with a date, so that it takes none from the list that it follows."""
-    text = inert(f"{fact.lead_in} {fact.text}".lstrip())
-    line = team.as_shared(fact).copy_with(text=text, detail=inert_lines(fact.detail))
+    line = team.as_shared(fact).copy_with(text=inert(fact.with_lead_in), detail=inert_lines(fact.detail))
     written = lines.normal(line.copy_with(date=fact.date or day(fact.created)))
     return team.as_shared(written)
 
