@@ -165,8 +165,8 @@ def test_a_bad_file_holds_no_facts_and_is_not_written(project, file, spoil, caus
 
 def test_sharing_keeps_the_way_that_the_file_was_saved(project, file):
     file.write_bytes("- One\r\n".encode("utf-8-sig"))
-    share(project, Fact(text="Two"))
-    assert file.read_bytes() == "- One\r\n- #fact: Two\r\n".encode("utf-8-sig")
+    share(project, Fact(text="Two", date="2026-03-04"))
+    assert file.read_bytes() == "- One\r\n- [2026-03-04] #fact: Two\r\n".encode("utf-8-sig")
 
 
 @pytest.mark.parametrize("seed", range(4))
