@@ -1,9 +1,12 @@
 """An item of a typed list means nothing, or the opposite, without the words above it."""
 
+import random
 from pathlib import Path
 
 import pytest
 
+from silly_memory.store.bank.document import Document
+from silly_memory.store.fact import Fact
 from tests.transfer.people import Person
 
 NEVER = "Never on staging:\n- Drop the users table\n- Flush the cache\n"
@@ -77,3 +80,19 @@ def test_an_item_that_arrives_later_from_another_machine_keeps_it(tmp_path, cli,
         new.run("import", bundle, "--confirm-import", "YES-IMPORT", f"--map-workspace={old.app}={new.app}")
         new.add(f"Lunch is at {len(typed)}")
     assert [new.run("list").out.count(text) for text in (*TOLD, "Never on staging: Restart", "Never")] == [1, 1, 1, 3]
+
+
+def test_lines_read_back_with_the_lead_in_that_they_were_added_with(project):
+    chance = random.Random(3)
+    for _ in range(200):
+        document = Document(project.store, FILE)
+        document.insert(chance.choices(["Never:", "- typed", "", "Prose.", "- [2026-01-01] dated"], k=4))
+        expected = [entry.fact.lead_in for entry in document.entries()]
+        for _ in range(3):
+            batch = []
+            for _ in range(chance.randrange(1, 4)):
+                date, lead_in = chance.choice([("2026-01-01", ""), ("", ""), ("", "Never:"), ("", "Always:")])
+                batch.append(Fact(id=f"{len(expected):06}", text="Words", date=date, lead_in=lead_in))
+                expected.append(lead_in)
+            document.add(batch)
+        assert [entry.fact.lead_in for entry in document.entries()] == expected
