@@ -52,7 +52,8 @@ def delete(home: Home, store: Store, facts: Sequence[Fact], retold: Sequence[Ret
     """The bank comes last, so that a deletion that was interrupted can be asked for again."""
     texts_to_erase = [fact.text for fact in to_erase(Bank(store).read(), facts)]
     scrubber = Scrubber([Tombstone.of(text) for text in texts_to_erase], facts, retold)
-    for reached in exposed(home, store):
+    stores = exposed(home, store)
+    for reached in stores:
         _scrub_store(reached, scrubber)
     for path in (failures.path(home), failures.older_path(home)):
         _scrub_file(path, scrubber)
@@ -71,7 +72,7 @@ def delete(home: Home, store: Store, facts: Sequence[Fact], retold: Sequence[Ret
     Bank(store).change(delete_lines)
     _purge_index(store)
     fingerprints = {stone.fingerprint for stone in scrubber.stones}
-    for reached in exposed(home, store):
+    for reached in stores:
         _note_scrubbed(reached, [stone for stone in ledger.standing(reached) if stone.fingerprint in fingerprints])
 
 

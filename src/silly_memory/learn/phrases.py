@@ -130,7 +130,9 @@ def _is_wrapped(line: str, following: str) -> bool:
 def _without_question(text: str) -> str:
     """ "Remember that bug we fixed?" asks for nothing to be stored, whatever follows. A statement before it does."""
     said = sentences.split(TAG_QUESTION.sub("", text))
-    while said and (said[0].endswith("?") or said[-1].endswith("?")):
+    if said and said[0].endswith("?"):
+        return ""
+    while said and said[-1].endswith("?"):
         said.pop()
     return " ".join(said)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from silly_memory.learn import drafts, news
+from silly_memory.learn import news
 from silly_memory.learn.proposals import Proposal, carry_out
 from silly_memory.store import likeness
 from silly_memory.store.bank import team, team_edit
@@ -48,4 +48,4 @@ def _in_place_of(fact: Fact, lines: list[Fact]) -> Fact | None:
 def _draft(line: Fact) -> Fact:
     now = time.time()
     draft = Fact(text=line.text, kind=line.kind, tags=line.tags, tail=line.tail, detail=line.detail)
-    return draft.copy_with(origin=drafts.PROPOSED, score=drafts.CANDIDATE_SCORE, date=day(), created=now, touched=now)
+    return draft.copy_with(date=day(), created=now, touched=now)

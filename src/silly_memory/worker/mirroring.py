@@ -55,7 +55,7 @@ def follow(project: Project, wait: float = LOCK_SECONDS, asked: bool = False, wa
             continue
         signature = files.signature(file.path)
         try:
-            found = [_without_echoes(project, draft) for draft in drafts_in(file, read(file.path))]
+            found = _without_echoes(project, drafts_in(file, read(file.path)))
             held = [draft.event for draft in found]
             wanted += [draft.copy_with(status="candidate") for draft in found] if mode == "review" else found
         except (SillyMemoryError, OSError) as error:
@@ -73,10 +73,10 @@ def _is_as_before(file: MemoryFile, before: dict[str, Record]) -> bool:
     return last.get("place") == list(file) and last["signature"] == files.signature(file.path)
 
 
-def _without_echoes(project: Project, draft: Fact) -> Fact:
+def _without_echoes(project: Project, found: list[Fact]) -> list[Fact]:
     """The agent may have written down what was masked in its session."""
-    text, detail = map(echoes.of_running_sessions(project.store), (draft.text, draft.detail))
-    return draft.copy_with(text=text, detail=detail)
+    clean = echoes.of_running_sessions(project.store)
+    return [draft.copy_with(text=clean(draft.text), detail=clean(draft.detail)) for draft in found]
 
 
 def _report(project: Project, error: Exception, warn: Warn | None) -> None:
